@@ -1,0 +1,1 @@
+"""Give it a few letters and it returns the whole font."""

@@ -1,0 +1,1 @@
+"""Many fonts on disk: preparing, splits and metadata."""

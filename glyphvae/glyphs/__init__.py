@@ -1,0 +1,1 @@
+"""The shared vocabulary: character sets, rasters, metrics and outlines."""

@@ -1,0 +1,38 @@
+"""Character sets. A character set is a string; a character's position in it is its id."""
+
+import string
+import unicodedata
+
+from glyphvae.errors import InputError
+
+MAX_CHARACTERS = 1000
+
+
+def _span(first: str, last: str) -> str:
+    codes = range(ord(first), ord(last) + 1)
+    return "".join(chr(code) for code in codes if unicodedata.category(chr(code)) != "Cn")
+
+
+ASCII = _span("!", "~")
+CAPITALS = string.ascii_uppercase
+LATIN = ASCII + "£¨´¸ÆØßæøıˆ˚˜–—‘’“”€"
+NAMED = {
+    "latin": LATIN,
+    "ascii": ASCII,
+    "capitals": CAPITALS,
+    "digits": string.digits,
+    "greek": _span("Α", "Ω") + _span("α", "ω"),
+    "cyrillic": _span("Ѐ", "џ") + "Ґґ",
+}
+
+
+def choose(names: list[str], characters: str = "") -> str:
+    """Joins named sets and literal characters, dropping repeats and white space."""
+    for name in names:
+        if name not in NAMED:
+            raise InputError(f"unknown character set {name!r}; choose from {', '.join(NAMED)}")
+    joined = "".join(NAMED[name] for name in names) + unicodedata.normalize("NFC", characters)
+    charset = "".join(char for char in dict.fromkeys(joined) if not char.isspace())
+    if not 2 <= len(charset) <= MAX_CHARACTERS:
+        raise InputError(f"a character set has 2 to {MAX_CHARACTERS} members, not {len(charset)}")
+    return charset

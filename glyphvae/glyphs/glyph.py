@@ -1,0 +1,48 @@
+"""A glyph as the model sees it, and the one normalisation that puts it on the raster."""
+
+from typing import NamedTuple
+
+import numpy as np
+from fontTools.misc.transform import Transform
+
+SIZE = 64
+MARGIN = 2
+MAX_STRETCH = 2.5
+
+
+class Metrics(NamedTuple):
+    """A glyph's ink box and advance, with the origin on the baseline and y upwards.
+
+    Any unit will do if the glyphs of one font share it.
+    """
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    advance: float
+
+    def to_pixels(self) -> Transform:
+        """Maps the glyph's coordinates to the raster's, where (0, 0) is the top left corner.
+
+        The box is stretched to fill the raster both ways, so stems and alignment zones fall on
+        the same pixels in every font. A thin glyph such as l or a dash is stretched only so far,
+        and centred.
+        """
+        width, height = self.right - self.left, self.top - self.bottom
+        inner = SIZE - 2 * MARGIN
+        return (
+            Transform()
+            .translate(SIZE / 2, SIZE / 2)
+            .scale(
+                inner / max(width, height / MAX_STRETCH), -inner / max(height, width / MAX_STRETCH)
+            )
+            .translate(-(self.left + self.right) / 2, -(self.bottom + self.top) / 2)
+        )
+
+
+class Glyph(NamedTuple):
+    """`raster` is SIZE × SIZE float32 ink coverage, 0 for paper and 1 for ink, top row first."""
+
+    raster: np.ndarray
+    metrics: Metrics

@@ -1,0 +1,142 @@
+"""Moving, joining and measuring filled paths."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pathops
+from pathops import Path, PathVerb
+
+_STEPS = np.linspace(0, 1, 5)[:, None]
+_BERNSTEIN = [1, 3, 3, 1] * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        return (self.bottom + self.top) / 2
+
+
+def box(path: Path) -> Box:
+    return Box(*path.bounds)
+
+
+def has_ink(path: Path) -> bool:
+    bounds = box(path)
+    return bounds.width > 0 and bounds.height > 0 and path.area > 0
+
+
+def moved(path: Path, x: float, y: float = 0) -> Path:
+    return path.transform(1, 0, 0, 1, x, y)
+
+
+def slanted(path: Path, slant: float) -> Path:
+    """Leans right by `slant` units for each unit above the baseline."""
+    return path.transform(1, 0, slant, 1, 0, 0)
+
+
+def scaled(path: Path, x: float, y: float) -> Path:
+    """Scales about the middle of the box. A negative factor mirrors."""
+    bounds = box(path)
+    result = path.transform(x, 0, 0, y, bounds.centre * (1 - x), bounds.middle * (1 - y))
+    if x * y < 0:
+        result.reverse()
+    return result
+
+
+def polygon(*corners: tuple[float, float]) -> Path:
+    path = Path()
+    path.moveTo(*corners[0])
+    for corner in corners[1:]:
+        path.lineTo(*corner)
+    path.close()
+    return path
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> Path:
+    return polygon((left, bottom), (right, bottom), (right, top), (left, top))
+
+
+def together(*paths: Path) -> Path:
+    """The contours of all the paths, untouched."""
+    result = Path(paths[0])
+    for path in paths[1:]:
+        result.addPath(path)
+    return result
+
+
+def merged(*paths: Path) -> Path:
+    """The ink of all the paths without overlaps, outer contours anticlockwise."""
+    if len(paths) > 1:
+        paths = tuple(map(merged, paths))
+    # Skia gives up on some nearly coincident curves. The overlapping contours draw the same ink.
+    with suppress(pathops.PathOpsError):
+        return pathops.simplify(together(*paths))
+    return together(*paths)
+
+
+def chords(path: Path) -> np.ndarray:
+    """The contours as short straight lines: an array of line × end × (x, y)."""
+    cubics = []
+    start = here = (0.0, 0.0)
+    for verb, points in path:
+        if verb is PathVerb.MOVE:
+            start = here = points[0]
+            continue
+        end = points[-1] if points else start
+        if verb is PathVerb.CUBIC:
+            cubics.append((*here, *points[0], *points[1], *end))
+        elif verb is PathVerb.QUAD:
+            x, y = 2 * points[0][0] / 3, 2 * points[0][1] / 3
+            first, second = (x + here[0] / 3, y + here[1] / 3), (x + end[0] / 3, y + end[1] / 3)
+            cubics.append((*here, *first, *second, *end))
+        else:
+            cubics.append((*here, *here, *end, *end))
+        here = end
+    samples = _BERNSTEIN @ np.reshape(cubics, (-1, 4, 2))
+    return np.stack([samples[:, :-1], samples[:, 1:]], axis=2).reshape(-1, 2, 2)
+
+
+def _crossings(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each place where a contour passes one of the heights, that height's index and the x."""
+    (x0, y0), (x1, y1) = chords(path).transpose(1, 2, 0)
+    rows, at = np.nonzero((y0 <= heights[:, None]) != (y1 <= heights[:, None]))
+    return rows, x0[at] + (heights[rows] - y0[at]) * (x1[at] - x0[at]) / (y1[at] - y0[at])
+
+
+def edges(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The leftmost and rightmost ink at each height; +inf and -inf where there is none."""
+    rows, xs = _crossings(path, heights)
+    left, right = np.full(len(heights), np.inf), np.full(len(heights), -np.inf)
+    np.minimum.at(left, rows, xs)
+    np.maximum.at(right, rows, xs)
+    return left, right
+
+
+def runs(path: Path, heights: np.ndarray) -> np.ndarray:
+    """The (start, end) of every stretch of ink along the heights. The path has no overlaps."""
+    rows, xs = _crossings(path, heights)
+    return xs[np.lexsort((xs, rows))].reshape(-1, 2)
+
+
+def span(path: Path, bottom: float, top: float) -> Box:
+    """The box of the ink between two heights, or of all of it if there is none there."""
+    left, right = edges(path, np.linspace(bottom, top, 9))
+    return Box(left.min(), bottom, right.max(), top) if np.isfinite(left).any() else box(path)

@@ -1,0 +1,69 @@
+"""A picture that shows a font off, rendered from its file."""
+
+import io
+from collections.abc import Container
+
+from PIL import Image, ImageDraw, ImageFont
+
+from glyphvae.fontfile.style import Style
+
+PAPER, INK, GIVEN_INK = "#fbf9f4", "#1c1b1a", "#d2452b"
+_WIDTH, _MARGIN, _COLUMNS = 1600, 80, 18
+_MAX_CELLS = 20 * _COLUMNS
+_PANGRAMS = (
+    "The quick brown fox jumps over the lazy dog.",
+    "Съешь же ещё этих мягких французских булок.",
+    "Ξεσκεπάζω την ψυχοφθόρα βδελυγμία.",
+    "SPHINX OF BLACK QUARTZ JUDGE MY VOW",
+    "Voix ambiguë d’un cœur qui, au zéphyr, préfère les jattes de kiwis.",
+    "Příliš žluťoučký kůň úpěl ďábelské ódy. Zażółć gęślą jaźń.",
+    "„Zwölf Boxkämpfer jagen Viktor über den großen Deich.“ ¿Qué año es? 1234567890",
+)
+
+
+def draw_specimen(
+    data: bytes, family: str, style: Style, characters: str, added: Container[str]
+) -> Image.Image:
+    """The family name, a chart of `characters`, then text at falling sizes."""
+    page = Image.new("RGB", (_WIDTH, 5000), PAPER)
+    draw = ImageDraw.Draw(page)
+    label, measure = ImageFont.load_default(20), _WIDTH - 2 * _MARGIN
+
+    def face(cap_height: float, text: str = "") -> ImageFont.FreeTypeFont:
+        size = cap_height * min(style.units_per_em / style.cap_height, 4)
+        font = ImageFont.truetype(io.BytesIO(data), size)
+        excess = font.getlength(text) / measure
+        return ImageFont.truetype(io.BytesIO(data), size / excess) if excess > 1 else font
+
+    def can_set(text: str) -> bool:
+        return set(text) <= {*characters, " "}
+
+    def rule(y: int) -> None:
+        draw.line((_MARGIN, y, _WIDTH - _MARGIN, y), "#ddd7cb", 2)
+
+    title = face(76, family) if can_set(family) else ImageFont.load_default(64)
+    draw.text((_MARGIN, 170), family, INK, title, "ls")
+    made = sum(char in added for char in characters)
+    key = f"{made} added"
+    draw.text((_MARGIN, 240), key, INK, label, "ls")
+    if given := len(characters) - made:
+        draw.text(
+            (_MARGIN + 24 + label.getlength(key), 240), f"{given} given", GIVEN_INK, label, "ls"
+        )
+    rule(262)
+
+    y, chart = 270, face(38)
+    for index, char in enumerate(characters[:_MAX_CELLS]):
+        column = index % _COLUMNS
+        y += 0 if column else 78
+        x = _MARGIN + (column + 0.5) * measure / _COLUMNS
+        draw.text((x, y), char, INK if char in added else GIVEN_INK, chart, "ms")
+    y += 50
+    rule(y)
+
+    texts = list(filter(can_set, _PANGRAMS)) or [characters[:26]]
+    lines = [(size, texts[0]) for size in (46, 30, 19, 12)] + [(24, text) for text in texts[1:]]
+    for size, text in lines:
+        y += round(1.7 * size) + 22
+        draw.text((_MARGIN, y), text, INK, face(size, text), "ls")
+    return page.crop((0, 0, _WIDTH, y + _MARGIN))

@@ -1,0 +1,79 @@
+"""A font's proportions, measured from its outlines."""
+
+import math
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphvae.fontfile.shapes import box, chords, merged, runs
+from glyphvae.glyphs.outline import Outline
+
+# Latin, then Cyrillic and Greek.
+_FLAT_CAPITALS = "HEFITZ" + "НЕПТ" + "ΗΕΠΤ"
+_SHORT_LETTERS = "xzvwun" + "хнпт" + "κπτ"
+_STEMMED = "HILTlnhir" + "НПТнп" + "ΗΠΤηι"
+# Stem thickness over cap height, and the weight class that such fonts usually declare.
+_WEIGHTS = {0.03: 100, 0.08: 300, 0.125: 400, 0.2: 700, 0.28: 900}
+_UPRIGHT_WITHIN = math.tan(math.radians(2))
+
+
+@dataclass(frozen=True)
+class Style:
+    """Lengths are in font units. `slant` is run over rise; `pitch` is a monospaced advance."""
+
+    units_per_em: int
+    cap_height: float
+    x_height: float
+    stem: float
+    slant: float
+    pitch: int | None
+
+    @property
+    def italic_angle(self) -> float:
+        return round(math.degrees(math.atan(-self.slant)), 1)
+
+    @property
+    def weight_class(self) -> int:
+        weight = np.interp(self.stem / self.cap_height, list(_WEIGHTS), list(_WEIGHTS.values()))
+        return 100 * round(weight / 100)
+
+
+def measure(outlines: Mapping[str, Outline], units_per_em: int) -> Style:
+    """Measures the most telling characters there are. Every outline has ink."""
+
+    def some(preferred: str, category: str = "") -> list[Outline]:
+        found = [outlines[char] for char in preferred if char in outlines]
+        return found or [o for c, o in outlines.items() if category in unicodedata.category(c)]
+
+    def height(letters: list[Outline], default: float) -> float:
+        tops = [top for letter in letters if (top := box(letter.path).top) > 0]
+        return float(np.median(tops)) if tops else default
+
+    cap_height = height(some(_FLAT_CAPITALS, "Lu"), 0.7 * units_per_em)
+    x_height = height(some(_SHORT_LETTERS, "Ll"), 0.72 * cap_height)
+    stemmed = some(_STEMMED)
+    slant = _slant(stemmed)
+    heights = x_height * np.array([0.27, 0.35, 0.45, 0.55])
+    widths = np.concatenate([np.diff(runs(merged(o.path), heights)).ravel() for o in stemmed])
+    stem = float(np.median(widths)) / math.hypot(1, slant) if widths.size else cap_height / 8
+    return Style(units_per_em, cap_height, x_height, stem, slant, _pitch(some("", "L") or some("")))
+
+
+def _slant(letters: list[Outline]) -> float:
+    """The median lean of the steep edges, weighted by their height."""
+    run, rise = np.concatenate([np.diff(chords(o.path), axis=1)[:, 0] for o in letters]).T
+    steep = abs(run) < abs(rise)
+    if not steep.any():
+        return 0
+    leans, weights = run[steep] / rise[steep], abs(rise[steep])
+    slant = float(np.quantile(leans, 0.5, weights=weights, method="inverted_cdf"))
+    return slant if abs(slant) > _UPRIGHT_WITHIN else 0
+
+
+def _pitch(letters: list[Outline]) -> int | None:
+    advances = np.array([letter.advance for letter in letters])
+    usual = np.median(advances)
+    is_fixed = len(letters) > 2 and np.mean(abs(advances - usual) <= 0.005 * usual) >= 0.95
+    return round(usual) if is_fixed else None

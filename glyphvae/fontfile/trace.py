@@ -1,24 +1,53 @@
 """A glyph's raster to curves."""
 
+from itertools import islice
+
 import numpy as np
 import pathops
-from skimage import measure
+from fontTools.misc.transform import Transform
 
-from glyphvae.glyphs.glyph import Glyph
+from glyphvae.fontfile.box import Box
+from glyphvae.fontfile.contours import find_contours
+from glyphvae.fontfile.curve_fit import Segment, fit_spans
+from glyphvae.fontfile.knots import split_into_spans
+from glyphvae.fontfile.overlaps import remove_overlaps
+from glyphvae.fontfile.sharpen import estimate_blur, sharpen
+from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
+
+_TOLERANCE_PIXELS = 0.3
+_TOLERANCE_EMS = 0.002  # Governs small glyphs such as a full stop, which the raster magnifies.
 
 
 def trace(glyph: Glyph, units_per_em: int) -> Outline:
-    """The outline of `glyph`, whose metrics are in font units."""
-    to_font = glyph.metrics.to_pixels().inverse()
+    """The outline of `glyph`, whose metrics are in font units.
+
+    Contours are closed, made of lines and cubics, and do not overlap; outer ones run anticlockwise.
+    """
+    metrics = Metrics(*map(float, glyph.metrics))
+    raster = np.nan_to_num(glyph.raster).clip(0, 1).astype(np.float32)
+    if not (raster.any() and metrics.right > metrics.left and metrics.top > metrics.bottom):
+        return Outline(pathops.Path(), metrics.advance)
+    blur = estimate_blur(raster)
+    contours = find_contours(sharpen(raster, blur))
+    if not contours:
+        return Outline(pathops.Path(), metrics.advance)
+    box, to_pixels = Box.of(metrics), metrics.to_pixels()
+    spans = [split_into_spans(contour, box, blur) for contour in box.fill(contours)]
+    pixels_per_em = units_per_em * min(to_pixels.xx, -to_pixels.yy)
+    tolerance = max(_TOLERANCE_PIXELS, _TOLERANCE_EMS * pixels_per_em)
+    fitted = iter(fit_spans([span for loop in spans for span in loop], tolerance))
+    loops = [sum(islice(fitted, len(loop)), []) for loop in spans]
+    return Outline(remove_overlaps(_draw(loops, to_pixels.inverse())), metrics.advance)
+
+
+def _draw(loops: list[list[Segment]], to_font: Transform) -> pathops.Path:
     path = pathops.Path()
-    for contour in measure.find_contours(np.pad(glyph.raster, 1), 0.5):
-        first, *rest = to_font.transformPoints(
-            measure.approximate_polygon(contour, 0.2)[:, ::-1] - 0.5
-        )
-        path.moveTo(*first)
-        for point in rest:
-            path.lineTo(*point)
+    for loop in loops:
+        segments = [[c for p in s for c in to_font.transformPoint((p.real, p.imag))] for s in loop]
+        path.moveTo(*segments[-1][-2:])
+        for segment in segments:
+            (path.lineTo if len(segment) == 2 else path.cubicTo)(*segment)
         path.close()
-    path.simplify()
-    return Outline(path, glyph.metrics.advance)
+    path.reverse()
+    return path

@@ -1,0 +1,105 @@
+"""Fitting cubic Béziers to spans of contour, all of a glyph's at once."""
+
+import cmath
+from typing import NamedTuple
+
+import numpy as np
+
+_SAMPLES = 14
+_REFINEMENTS = 3
+_MAX_SPLITS = 3
+_MIN_POINTS_TO_SPLIT = 10
+
+Segment = tuple[complex, ...]  # (end,) for a line, (handle, handle, end) for a cubic.
+
+
+class Span(NamedTuple):
+    """From one on-curve point to the next. A tangent of zero leaves that handle free."""
+
+    start: complex
+    end: complex
+    start_tangent: complex = 0
+    end_tangent: complex = 0
+    guide: np.ndarray | None = None  # The points to pass through; None for a straight line.
+    stroke_width: float = np.inf
+
+
+def fit_spans(
+    spans: list[Span], tolerance: float, splits: int = _MAX_SPLITS
+) -> list[list[Segment]]:
+    """For each span, segments that follow it to within about `tolerance` pixels."""
+    segments: list[list[Segment]] = [[(span.end,)] for span in spans]
+    curved = {index: span.guide for index, span in enumerate(spans) if span.guide is not None}
+    if not curved:
+        return segments
+    handles, errors = _fit([spans[index] for index in curved], list(curved.values()))
+    halves: dict[int, tuple[Span, Span]] = {}
+    for (index, guide), pair, error in zip(
+        curved.items(), handles.tolist(), errors.tolist(), strict=True
+    ):
+        span = spans[index]
+        segments[index] = [(*pair, span.end)]
+        # The two sides of a hairline must not stray far enough to touch.
+        allowed = min(tolerance, 0.35 * span.stroke_width)
+        if splits and error > allowed and len(guide) >= _MIN_POINTS_TO_SPLIT:
+            halves[index] = _halve(span, guide)
+    refitted = fit_spans([half for pair in halves.values() for half in pair], tolerance, splits - 1)
+    for index, first, second in zip(halves, refitted[::2], refitted[1::2], strict=True):
+        segments[index] = first + second
+    return segments
+
+
+def _halve(span: Span, guide: np.ndarray) -> tuple[Span, Span]:
+    """Splits halfway by a mix of length and turning, so that tight bends get short curves."""
+    steps = guide[4:] - guide[:-4]
+    effort = (np.abs(np.angle(steps[1:] * steps[:-1].conj())) + 1 / len(guide)).cumsum()
+    middle = min(max(int(effort.searchsorted(effort[-1] / 2)) + 2, 4), len(guide) - 5)
+    point = complex(guide[middle])
+    tangent = cmath.rect(1, cmath.phase(guide[middle + 3] - guide[middle - 3]))
+    return (
+        span._replace(end=point, end_tangent=tangent, guide=guide[: middle + 1]),
+        span._replace(start=point, start_tangent=tangent, guide=guide[middle:]),
+    )
+
+
+def _fit(spans: list[Span], guides: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each span's two handles and worst error, by Gauss-Newton on distance to the curve."""
+    ends = np.array([span[:4] for span in spans], complex)
+    start, end, tangents = ends[:, :1], ends[:, 1:2], ends[:, 2:] * [1, -1]
+    counts = np.array([len(guide) for guide in guides])[:, None]
+    positions = counts.cumsum(0) - counts + (counts - 1) * (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    joined = np.concatenate(guides)
+    targets = np.interp(positions, np.arange(len(joined)), joined)
+    polygon = np.concatenate([start, targets, end], axis=1)
+    along = np.abs(polygon[:, 1:] - polygon[:, :-1]).cumsum(1) + 1e-9
+    length = along[:, -1:]
+    t = along[:, :-1] / length
+
+    # The unknowns are each handle's reach along its tangent, then across it if it is free.
+    free = tangents == 0
+    tangents = np.where(free, np.exp(1j * np.angle(targets[:, [3, -4]] - ends[:, :2])), tangents)
+    axes = np.concatenate([tangents, 1j * tangents * free], axis=1)
+    reach = prior = length * [0.36, 0.36, 0, 0]
+    stiffness = 2e-3 * np.eye(4)
+    for refinement in range(_REFINEMENTS + 1):
+        offsets = reach * axes
+        handles = ends[:, :2] + offsets[:, :2] + offsets[:, 2:]
+        c1 = 3 * (handles[:, :1] - start)
+        c2 = 3 * (handles[:, 1:] - handles[:, :1]) - c1
+        c3 = end - start - c1 - c2
+        for _ in range(2):
+            miss = targets - (((c3 * t + c2) * t + c1) * t + start)
+            velocity = (3 * c3 * t + 2 * c2) * t + c1 + 1e-9
+            t = (t + (miss / velocity).real).clip(0, 1)
+        if refinement == _REFINEMENTS:
+            break
+        to_local = np.abs(velocity) / velocity
+        weights = (3 * t * (1 - t))[..., None] * (t[..., None] * [-1, 1, -1, 1] + [1, 0, 1, 0])
+        jacobian = weights * (axes[:, None] * to_local[..., None]).imag
+        gradient = (
+            jacobian.mT @ (miss * to_local).imag[..., None] + stiffness @ (prior - reach)[..., None]
+        )
+        reach = reach + np.linalg.solve(jacobian.mT @ jacobian + stiffness, gradient)[..., 0]
+        # Handles that vanish or overshoot make kinks and loops.
+        reach = reach.clip(length * [0.1, 0.1, -0.4, -0.4], length * [0.7, 0.7, 0.4, 0.4])
+    return handles, np.abs(miss).max(1)

@@ -218,7 +218,9 @@ def test_any_blotches_give_closed_contours_that_do_not_overlap(seed: int) -> Non
 @pytest.mark.parametrize("blur", BLURS)
 def test_a_real_font_comes_back_closely_and_about_as_simply(tmp_path: Path, blur: float) -> None:
     file = tmp_path / "font.ttf"
-    file.write_bytes(ImageFont.load_default(10).font_bytes)
+    bundled = ImageFont.load_default(10)
+    assert isinstance(bundled, ImageFont.FreeTypeFont)
+    file.write_bytes(bundled.font_bytes)
     font, face = TTFont(file), first_face(file)
     glyph_set, cmap, em = font.getGlyphSet(), font.getBestCmap(), face.units_per_em
     real_pen, made_pen, rng = RecordingPen(), RecordingPen(), np.random.default_rng(0)

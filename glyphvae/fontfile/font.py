@@ -10,8 +10,11 @@ import pathops
 
 from glyphvae.errors import InputError
 from glyphvae.fontfile import original
+from glyphvae.fontfile.accents import COMPOSABLE, compose
 from glyphvae.fontfile.destination import FONT_SUFFIXES, check_destination, check_writable, writing
 from glyphvae.fontfile.glyph_tables import NOTDEF, Addition, add_glyphs, with_other_curves
+from glyphvae.fontfile.gpos import add_kerning, read_kerning
+from glyphvae.fontfile.kerning import is_kerned, kern
 from glyphvae.fontfile.metadata import describe
 from glyphvae.fontfile.naming import check_name, family_of
 from glyphvae.fontfile.shapes import has_ink, merged, moved, rectangle, together
@@ -21,7 +24,7 @@ from glyphvae.glyphs.outline import Outline
 
 _MAX_COORDINATE = 2**15 - 1
 # The source's characters that are looked at. Others pass through without being decoded.
-_STUDIED = "".join(charsets.NAMED.values())
+_STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE
 
 
 class Font:
@@ -46,7 +49,9 @@ class Font:
             raise InputError(f"{source or self.family}: no visible character to build a font on")
         self._style = measure(given | inked, font["head"].unitsPerEm)
 
-        self._additions = {char: Addition(_on_pitch(o, self._style)) for char, o in inked.items()}
+        inked = {char: _on_pitch(outline, self._style) for char, outline in inked.items()}
+        self._additions = {char: Addition(outline) for char, outline in inked.items()}
+        self._additions |= compose(given | inked, self._style)
         self.added = "".join(sorted(key for key in self._additions if len(key) == 1))
         if not self.added:
             raise InputError(f"{source}: nothing to add; the font already has every character")
@@ -58,7 +63,7 @@ class Font:
 
     @classmethod
     def extend(cls, source: Path, made: Mapping[str, Outline], name: str | None = None) -> "Font":
-        """The font in `source` with what it lacks. `made` is in its units and never replaces ink."""
+        """The font in `source` with what it lacks. `made` is in its units, and replaces no ink."""
         name = None if name is None else check_name(name)
         with _blaming(source):
             return cls(original.read(source), made, name, source)
@@ -73,17 +78,18 @@ class Font:
     def save(self, path: str | Path) -> None:
         """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
         path, suffix = check_destination(path, self._source)
-        data = self._data
-        with _blaming(self._source):
-            if suffix == (".ttf" if self._is_cff else ".otf"):
-                data = self._build(with_other_curves(self._base))
-            elif suffix.startswith(".woff"):
-                font = original.load(data)
-                font.flavor = suffix[1:]
-                data = original.dump(font)
-        with writing(path) as draft:
+        with _blaming(self._source), writing(path) as draft:
             if suffix in FONT_SUFFIXES:
-                draft.write_bytes(data)
+                draft.write_bytes(self._encode(suffix))
+                return
+            from glyphvae.fontfile import folders
+
+            if suffix == ".ufo":
+                folders.write_ufo(self._encode(".otf"), self.family, draft)
+            elif suffix == ".svg":
+                folders.write_svgs(self._data, self.family, draft)
+            else:
+                folders.write_pngs(self._data, draft)
 
     def specimen(self, path: str | Path) -> None:
         """Writes a PNG that shows the characters, given ones in red, and some text."""
@@ -98,9 +104,23 @@ class Font:
         with writing(path) as draft:
             picture.save(draft, "PNG", compress_level=3)
 
+    def _encode(self, suffix: str) -> bytes:
+        if suffix == (".ttf" if self._is_cff else ".otf"):
+            return self._build(with_other_curves(self._base))
+        if suffix.startswith(".woff"):
+            font = original.load(self._data)
+            font.flavor = suffix[1:]
+            return original.dump(font)
+        return self._data
+
     def _build(self, base: bytes) -> bytes:
         font = original.load(base)
-        add_glyphs(font, self._additions)
+        names = add_glyphs(font, self._additions)
+        kerned = {char: o for char, o in self._outlines.items() if is_kerned(char)}
+        if kerned and not self._style.pitch:
+            glyphs = [names[char] for char in kerned]
+            own = read_kerning(font, glyphs)
+            add_kerning(font, glyphs, kern(kerned, self._style, own, self.added))
         describe(font, self.family, self._style, self._outlines.values())
         return original.dump(font)
 

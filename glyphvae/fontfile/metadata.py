@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 
-from glyphvae.fontfile.naming import read_name, write_names
+from glyphvae.fontfile.naming import LINKED_STYLES, read_name, write_names
 from glyphvae.fontfile.shapes import box
 from glyphvae.fontfile.style import Style
 from glyphvae.glyphs.outline import Outline
 
 _ITALIC, _BOLD, _REGULAR, _USE_TYPO_METRICS = 1 << 0, 1 << 5, 1 << 6, 1 << 7
-_LINKED_STYLES = ("Regular", "Bold", "Italic", "Bold Italic")  # In the order of head.macStyle.
 _LEAST_ITALIC_ANGLE = 5
 _PANOSE_TEXT, _PANOSE_MONOSPACED = 2, 9
 
@@ -70,7 +69,7 @@ def _link_style(font: TTFont, style: Style, measured: bool) -> str:
     os2, head = font["OS/2"], font["head"]
     bold = bool(os2.fsSelection & _BOLD or head.macStyle & 1)
     italic = bool(os2.fsSelection & _ITALIC or head.macStyle & 2)
-    if (named := read_name(font, 2)) in _LINKED_STYLES:
+    if (named := read_name(font, 2)) in LINKED_STYLES:
         bold, italic = bold or "Bold" in named, italic or "Italic" in named
     elif measured:
         bold |= style.weight_class >= 700
@@ -78,7 +77,7 @@ def _link_style(font: TTFont, style: Style, measured: bool) -> str:
     os2.fsSelection &= ~(_ITALIC | _BOLD | _REGULAR)
     os2.fsSelection |= (_BOLD * bold | _ITALIC * italic) or _REGULAR
     head.macStyle = head.macStyle & ~3 | bold | 2 * italic
-    return _LINKED_STYLES[head.macStyle & 3]
+    return LINKED_STYLES[head.macStyle & 3]
 
 
 def _slant_and_underline(font: TTFont, style: Style, italic: bool) -> None:

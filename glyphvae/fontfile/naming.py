@@ -9,6 +9,7 @@ from fontTools.ttLib import TTFont, newTable
 from glyphvae.errors import InputError
 
 MAX_LENGTH = 63
+LINKED_STYLES = ("Regular", "Bold", "Italic", "Bold Italic")  # In the order of head.macStyle.
 _FAMILY, _STYLE, _UNIQUE, _FULL, _VERSION, _POSTSCRIPT = range(1, 7)
 _TYPOGRAPHIC_FAMILY, _TYPOGRAPHIC_STYLE = 16, 17
 _OTHER_FAMILY_NAMES = (18, 20, 21, 22, 25)
@@ -52,7 +53,7 @@ def _postscript_name(family: str, style: str) -> str:
 def write_names(font: TTFont, family: str, linked_style: str) -> None:
     """Fills in the names that are missing, and replaces those that name another family.
 
-    `linked_style` is Regular, Bold, Italic or Bold Italic.
+    `linked_style` is one of LINKED_STYLES.
     """
     if "name" not in font:
         font["name"] = newTable("name")

@@ -92,6 +92,13 @@ def merged(*paths: Path) -> Path:
     return together(*paths)
 
 
+def cropped(path: Path, **sides: float) -> Path:
+    """The ink within the given `left`, `bottom`, `right` or `top`."""
+    left, bottom, right, top = box(path)
+    window = Box(left - 1, bottom - 1, right + 1, top + 1)._replace(**sides)
+    return pathops.op(path, rectangle(*window), pathops.PathOp.INTERSECTION)
+
+
 def chords(path: Path) -> np.ndarray:
     """The contours as short straight lines: an array of line × end × (x, y)."""
     cubics = []

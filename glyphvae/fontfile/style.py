@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphvae.fontfile.shapes import box, chords, merged, runs
+from glyphvae.fontfile.shapes import box, chords, edges, merged, runs
 from glyphvae.glyphs.outline import Outline
 
 # Latin, then Cyrillic and Greek.
 _FLAT_CAPITALS = "HEFITZ" + "НЕПТ" + "ΗΕΠΤ"
 _SHORT_LETTERS = "xzvwun" + "хнпт" + "κπτ"
+_JOINING = "acehilmnu" + "аеилмн" + "αεημ"
 _STEMMED = "HILTlnhir" + "НПТнп" + "ΗΠΤηι"
 # Stem thickness over cap height, and the weight class that such fonts usually declare.
 _WEIGHTS = {0.03: 100, 0.08: 300, 0.125: 400, 0.2: 700, 0.28: 900}
@@ -21,7 +22,10 @@ _UPRIGHT_WITHIN = math.tan(math.radians(2))
 
 @dataclass(frozen=True)
 class Style:
-    """Lengths are in font units. `slant` is run over rise; `pitch` is a monospaced advance."""
+    """Lengths are in font units. `slant` is run over rise; `pitch` is a monospaced advance.
+
+    In a `joined` script the small letters run into one another.
+    """
 
     units_per_em: int
     cap_height: float
@@ -29,6 +33,12 @@ class Style:
     stem: float
     slant: float
     pitch: int | None
+    joined: bool
+
+    @property
+    def may_widen(self) -> bool:
+        """Whether a letter can take more room without leaving its cell or breaking a join."""
+        return not (self.pitch or self.joined)
 
     @property
     def italic_angle(self) -> float:
@@ -58,7 +68,9 @@ def measure(outlines: Mapping[str, Outline], units_per_em: int) -> Style:
     heights = x_height * np.array([0.27, 0.35, 0.45, 0.55])
     widths = np.concatenate([np.diff(runs(merged(o.path), heights)).ravel() for o in stemmed])
     stem = float(np.median(widths)) / math.hypot(1, slant) if widths.size else cap_height / 8
-    return Style(units_per_em, cap_height, x_height, stem, slant, _pitch(some("", "L") or some("")))
+    pitch = _pitch(some("", "L") or some(""))
+    joined = _joined(some(_JOINING, "Ll"), x_height)
+    return Style(units_per_em, cap_height, x_height, stem, slant, pitch, joined)
 
 
 def _slant(letters: list[Outline]) -> float:
@@ -70,6 +82,16 @@ def _slant(letters: list[Outline]) -> float:
     leans, weights = run[steep] / rise[steep], abs(rise[steep])
     slant = float(np.quantile(leans, 0.5, weights=weights, method="inverted_cdf"))
     return slant if abs(slant) > _UPRIGHT_WITHIN else 0
+
+
+def _joined(letters: list[Outline], x_height: float) -> bool:
+    if not letters:
+        return False
+    heights = np.linspace(0, x_height, 24)
+    sides = np.array([edges(letter.path, heights) for letter in letters])
+    after = np.array([letter.advance for letter in letters])[:, None] - sides[:, 1]
+    gaps = (after[:, None] + sides[:, 0]).min(axis=2)
+    return bool(np.mean(gaps <= 0) > 0.5)
 
 
 def _pitch(letters: list[Outline]) -> int | None:

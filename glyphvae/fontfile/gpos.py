@@ -1,0 +1,196 @@
+"""Reading pair kerning from a font, and adding to it without disturbing what is there."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from fontTools.otlLib import builder
+from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables import otTables
+
+_IGNORE_MARKS = 8
+_X_ADVANCE = 4
+# Offsets within a subtable are 16 bits, and a pair of classes takes two bytes.
+_PAIRS_PER_SUBTABLE = 24000
+
+Classes = list[tuple[str, ...]]
+
+
+def read_kerning(font: TTFont, names: Sequence[str]) -> np.ndarray:
+    """The font's kerning between these glyphs, as a matrix of first × second."""
+    index = {name: i for i, name in enumerate(dict.fromkeys(names))}
+    total = np.zeros((len(index), len(index)), int)
+    for lookup in _kern_lookups(font):
+        # Within a lookup the first subtable that matches a pair decides it.
+        values = np.zeros_like(total)
+        for subtable in reversed(lookup.SubTable):
+            subtable = getattr(subtable, "ExtSubTable", subtable)
+            if isinstance(subtable, otTables.PairPos):
+                _read_subtable(subtable, index, values)
+        total += values
+    for (first, second), value in _legacy_pairs(font).items():
+        if first in index and second in index:
+            total[index[first], index[second]] = value
+    order = [index[name] for name in names]
+    return total[np.ix_(order, order)]
+
+
+def _read_subtable(subtable: Any, index: dict[str, int], values: np.ndarray) -> None:
+    def advance(record: Any) -> int:
+        return getattr(getattr(record, "Value1", None), "XAdvance", 0)
+
+    for position, first in enumerate(subtable.Coverage.glyphs):
+        if first not in index:
+            continue
+        if subtable.Format == 1:
+            for record in subtable.PairSet[position].PairValueRecord:
+                if record.SecondGlyph in index:
+                    values[index[first], index[record.SecondGlyph]] = advance(record)
+        else:
+            row = subtable.Class1Record[subtable.ClassDef1.classDefs.get(first, 0)].Class2Record
+            by_class, classes = [*map(advance, row)], subtable.ClassDef2.classDefs
+            values[index[first]] = [by_class[classes.get(second, 0)] for second in index]
+
+
+def _kern_features(table: Any, system: Any) -> list[Any]:
+    records = (table.FeatureList.FeatureRecord[i] for i in system.FeatureIndex)
+    return [record.Feature for record in records if record.FeatureTag == "kern"]
+
+
+def _kern_lookups(font: TTFont) -> list[Any]:
+    """The lookups that kern Latin text."""
+    table = font["GPOS"].table if "GPOS" in font else None
+    if not (table and table.ScriptList and table.FeatureList):
+        return []
+    systems = {r.ScriptTag: r.Script.DefaultLangSys for r in table.ScriptList.ScriptRecord}
+    system = systems.get("latn") or systems.get("DFLT")
+    features = _kern_features(table, system) if system else []
+    return [table.LookupList.Lookup[i] for i in {i for f in features for i in f.LookupListIndex}]
+
+
+def _legacy_pairs(font: TTFont) -> dict[tuple[str, str], int]:
+    """The pairs of the old `kern` table, if shapers use it: they do where GPOS does not kern."""
+    pairs: dict[tuple[str, str], int] = {}
+    if "kern" in font and not _kern_lookups(font):
+        for table in font["kern"].kernTables:
+            horizontal = table.format == 0 and table.coverage == (0 if table.apple else 1)
+            for pair, value in table.kernTable.items() if horizontal else ():
+                pairs[pair] = pairs.get(pair, 0) + value
+    return pairs
+
+
+def classes(names: Sequence[str], values: np.ndarray) -> tuple[Classes, Classes, np.ndarray]:
+    """Groups glyphs that kern alike: first classes, second classes and the values between them."""
+
+    def group(rows: np.ndarray) -> tuple[Classes, list[int]]:
+        alike: dict[bytes, list[int]] = {}
+        for i in {name: i for i, name in enumerate(names)}.values():
+            if rows[i].any():
+                alike.setdefault(rows[i].tobytes(), []).append(i)
+        groups = alike.values()
+        return [tuple(names[i] for i in group) for group in groups], [group[0] for group in groups]
+
+    (firsts, rows), (seconds, columns) = group(values), group(values.T)
+    return firsts, seconds, values[np.ix_(rows, columns)]
+
+
+def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
+    """Adds lookups to the `kern` feature of every script and language."""
+    if not values.any():
+        return
+    groups = [list(_class_subtables(font, *classes(names, values)))]
+    # Once GPOS kerns, shapers ignore the old table, so its pairs have to come along.
+    glyph_ids = font.getReverseGlyphMap()
+    if legacy := {
+        pair: (builder.buildValue({"XAdvance": value}), None)
+        for pair, value in _legacy_pairs(font).items()
+        if pair[0] in glyph_ids and pair[1] in glyph_ids
+    }:
+        groups.append(builder.buildPairPosGlyphs(legacy, glyph_ids))
+    table = _gpos(font)
+    lookups = table.LookupList.Lookup
+    indices = list(range(len(lookups), len(lookups) + len(groups)))
+    flags = _IGNORE_MARKS if "GDEF" in font else 0
+    lookups += [builder.buildLookup(g, flags, table="GPOS", extension=True) for g in groups]
+    _register(table, indices)
+
+
+def _class_subtables(
+    font: TTFont, firsts: Classes, seconds: Classes, values: np.ndarray
+) -> Iterator[Any]:
+    # otlLib's builder makes an object for each pair. Sharing one for each value is much faster.
+    records = {}
+    for value in {0, *np.unique(values).tolist()}:
+        records[value] = otTables.Class2Record()
+        records[value].Value1, records[value].Value2 = builder.buildValue({"XAdvance": value}), None
+    step = max(_PAIRS_PER_SUBTABLE // len(seconds), 1)
+    for start in range(0, len(firsts), step):
+        chunk = firsts[start : start + step]
+        subtable = otTables.PairPos()
+        subtable.Format, subtable.ValueFormat1, subtable.ValueFormat2 = 2, _X_ADVANCE, 0
+        covered = [name for group in chunk for name in group]
+        subtable.Coverage = builder.buildCoverage(covered, font.getReverseGlyphMap())
+        # Second class 0 is every glyph that is not listed.
+        subtable.ClassDef1, subtable.ClassDef2 = _class_def(chunk, 0), _class_def(seconds, 1)
+        subtable.Class1Record = [otTables.Class1Record() for _ in chunk]
+        for record, row in zip(subtable.Class1Record, values[start:].tolist(), strict=False):
+            record.Class2Record = [records[value] for value in (0, *row)]
+        yield subtable
+
+
+def _class_def(groups: Classes, first: int) -> Any:
+    table = otTables.ClassDef()
+    table.classDefs = {name: i for i, group in enumerate(groups, first) for name in group if i}
+    return table
+
+
+def _made(kind: str, **fields: Any) -> Any:
+    table = getattr(otTables, kind)()
+    vars(table).update(fields)
+    return table
+
+
+def _gpos(font: TTFont) -> Any:
+    if "GPOS" not in font:
+        font["GPOS"] = newTable("GPOS")
+        font["GPOS"].table = _made("GPOS", Version=0x10000)
+    table = font["GPOS"].table
+    lists = {"ScriptList": "ScriptRecord", "FeatureList": "FeatureRecord", "LookupList": "Lookup"}
+    for kind, field in lists.items():
+        setattr(table, kind, getattr(table, kind, None) or _made(kind, **{field: []}))
+    return table
+
+
+def _register(table: Any, lookups: list[int]) -> None:
+    def new_system() -> Any:
+        return _made("LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[])
+
+    scripts = {record.ScriptTag: record.Script for record in table.ScriptList.ScriptRecord}
+    fallback = scripts.get("DFLT") or scripts.get("latn")
+    for tag in ("DFLT", "latn"):
+        if tag not in scripts:
+            system = copy.deepcopy(fallback.DefaultLangSys) if fallback else None
+            scripts[tag] = _made("Script", DefaultLangSys=system, LangSysRecord=[])
+    table.ScriptList.ScriptRecord = [
+        _made("ScriptRecord", ScriptTag=tag, Script=scripts[tag]) for tag in sorted(scripts)
+    ]
+    systems = []
+    for script in scripts.values():
+        script.DefaultLangSys = script.DefaultLangSys or new_system()
+        systems += [script.DefaultLangSys, *(record.LangSys for record in script.LangSysRecord)]
+
+    records = table.FeatureList.FeatureRecord
+    if unkerned := [system for system in systems if not _kern_features(table, system)]:
+        # Features are sorted by tag, so the indices after the new one move up.
+        position = sum(record.FeatureTag <= "kern" for record in records)
+        feature = _made("Feature", FeatureParams=None, LookupListIndex=[])
+        records.insert(position, _made("FeatureRecord", FeatureTag="kern", Feature=feature))
+        for system in systems:
+            system.FeatureIndex = [i + (i >= position) for i in system.FeatureIndex]
+            system.ReqFeatureIndex += position <= system.ReqFeatureIndex < 0xFFFF
+        for system in unkerned:
+            system.FeatureIndex.append(position)
+    for record in records:
+        if record.FeatureTag == "kern":
+            record.Feature.LookupListIndex += lookups

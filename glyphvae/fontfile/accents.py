@@ -32,7 +32,7 @@ _CANDIDATES = (
     + "άέήίόύώϊϋΪΫΆΈΉΊΌΎΏ"
 )
 # Each accented letter, as its base followed by its combining mark.
-ACCENTED = {c: nfd for c in _CANDIDATES if len(nfd := unicodedata.normalize("NFD", c)) == 2}
+ACCENTED = {c: tuple(nfd) for c in _CANDIDATES if len(nfd := unicodedata.normalize("NFD", c)) == 2}
 COMPOSABLE = "".join([*derived.RECIPES, *ACCENTED])
 
 _DOTLESS = {"i": "ı", "j": "ȷ"}

@@ -57,9 +57,8 @@ def _ellipsis(parts: Parts) -> Outline:
     return parts.spaced(merged(*(moved(dot, step * pitch / 3) for step in range(3))), 0)
 
 
-def _ligature(parts: Parts, pair: str) -> Outline:
+def _ligature(parts: Parts, first: str, second: str) -> Outline:
     """Overlaps two letters so that they share a stroke."""
-    first, second = pair
     middle, stem = parts.box(first).middle, parts.style.stem
     band = middle - stem / 4, middle + stem / 4
     end, right = span(parts[first], *band).right, parts[second]
@@ -201,8 +200,8 @@ def _spacing_accent(parts: Parts, char: str) -> Outline:
 RECIPES: dict[str, Callable[[Parts], Outline]] = {
     "ı": partial(_dotless, char="i"),
     "ȷ": partial(_dotless, char="j"),
-    "Œ": partial(_ligature, pair="OE"),
-    "œ": partial(_ligature, pair="oe"),
+    "Œ": partial(_ligature, first="O", second="E"),
+    "œ": partial(_ligature, first="o", second="e"),
     "Ĳ": partial(_sequence, text="IJ"),
     "ĳ": partial(_sequence, text="ij"),
     "Ł": partial(_slashed, char="L"),
@@ -234,6 +233,7 @@ RECIPES: dict[str, Callable[[Parts], Outline]] = {
     "×": _multiply,
     "−": _minus,
     "÷": partial(_minus, dots=True),
-} | {char: partial(_spacing_accent, char=char) for char in "ˇ¯˙˝˘˛"}
+    **{char: partial(_spacing_accent, char=char) for char in "ˇ¯˙˝˘˛"},
+}
 # These need no other glyph to be drawn, but only belong in a font that has this one.
 COMPANIONS = dict.fromkeys("‹›«»", ",") | dict.fromkeys("¯˙˘˛", "ˆ")

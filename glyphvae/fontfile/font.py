@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pathops
@@ -18,7 +19,7 @@ from glyphvae.fontfile.kerning import is_kerned, kern
 from glyphvae.fontfile.metadata import describe
 from glyphvae.fontfile.naming import check_name, family_of
 from glyphvae.fontfile.shapes import has_ink, merged, moved, rectangle, together
-from glyphvae.fontfile.style import Style, measure
+from glyphvae.fontfile.style import Style, common_advance, measure
 from glyphvae.glyphs import charsets
 from glyphvae.glyphs.outline import Outline
 
@@ -48,6 +49,8 @@ class Font:
         if not given and not inked:
             raise InputError(f"{source or self.family}: no visible character to build a font on")
         self._style = measure(given | inked, font["head"].unitsPerEm)
+        if given and "post" in font and font["post"].isFixedPitch:
+            self._style = replace(self._style, pitch=self._style.pitch or common_advance(given))
 
         inked = {char: _on_pitch(outline, self._style) for char, outline in inked.items()}
         self._additions = {char: Addition(outline) for char, outline in inked.items()}
@@ -116,7 +119,7 @@ class Font:
     def _build(self, base: bytes) -> bytes:
         font = original.load(base)
         names = add_glyphs(font, self._additions)
-        kerned = {char: o for char, o in self._outlines.items() if is_kerned(char)}
+        kerned = {char: o for char, o in sorted(self._outlines.items()) if is_kerned(char)}
         if kerned and not self._style.pitch:
             glyphs = [names[char] for char in kerned]
             own = read_kerning(font, glyphs)
@@ -159,8 +162,8 @@ def _essentials(
 ) -> dict[str, Addition]:
     """The two spaces and the box for missing characters, where the font has none that works."""
     usual = sorted(outline.advance for outline in visible.values())[len(visible) // 2]
-    spaces = [o[c].advance for o in (present, made) for c in " \xa0" if c in o and o[c].advance]
-    space = Outline(pathops.Path(), [*spaces, style.pitch or usual / 2][0])
+    own, drawn = ([o[c].advance for c in " \xa0" if c in o] for o in (present, made))
+    space = Outline(pathops.Path(), next(filter(None, [*own, style.pitch, *drawn, usual / 2]), 1))
     lacking = {c: Addition(space) for c in " \xa0" if c not in present or not present[c].advance}
     if not has_ink(present[NOTDEF].path):
         width, top = style.pitch or 0.8 * style.cap_height, style.cap_height

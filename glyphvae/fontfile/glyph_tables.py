@@ -60,6 +60,10 @@ def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str
 def _name_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str]:
     names = original.characters(font) | {NOTDEF: font.getGlyphName(0)}
     users = Counter(names.values())
+    if "glyf" in font and any(key in names for key in additions if key != NOTDEF):
+        # Filling a placeholder would change the glyphs that have it as a component.
+        glyf = font["glyf"]
+        users.update(part for g in glyf.glyphs.values() for part in g.getComponentNames(glyf))
     taken = set(font.getGlyphOrder())
     is_cid = "CFF " in font and hasattr(_top_dict(font), "ROS")
     free_cids = (f"cid{cid:05}" for cid in range(_last_cid(font) + 1, 2**16)) if is_cid else None

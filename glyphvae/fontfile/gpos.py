@@ -1,6 +1,7 @@
 """Reading pair kerning from a font, and adding to it without disturbing what is there."""
 
 import copy
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,11 +9,15 @@ import numpy as np
 from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables import otTables
+from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
+
+from glyphvae.fontfile import original
 
 _IGNORE_MARKS = 8
 _X_ADVANCE = 4
 # Offsets within a subtable are 16 bits, and a pair of classes takes two bytes.
 _PAIRS_PER_SUBTABLE = 24000
+_MAX_LEGACY_PAIRS = 10920
 
 Classes = list[tuple[str, ...]]
 
@@ -99,6 +104,10 @@ def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
     """Adds lookups to the `kern` feature of every script and language."""
     if not values.any():
         return
+    if "GPOS" not in font and any(map(unicodedata.combining, original.characters(font))):
+        # Shapers position the marks of a font themselves only as long as it has no GPOS.
+        _add_legacy_pairs(font, names, values)
+        return
     groups = [list(_class_subtables(font, *classes(names, values)))]
     # Once GPOS kerns, shapers ignore the old table, so its pairs have to come along.
     glyph_ids = font.getReverseGlyphMap()
@@ -114,6 +123,18 @@ def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
     flags = _IGNORE_MARKS if "GDEF" in font else 0
     lookups += [builder.buildLookup(g, flags, table="GPOS", extension=True) for g in groups]
     _register(table, indices)
+
+
+def _add_legacy_pairs(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
+    """Fills the one subtable that every system reads, starting with the earliest of `names`."""
+    own = _legacy_pairs(font)
+    cells = sorted(np.argwhere(values).tolist(), key=max)[: max(_MAX_LEGACY_PAIRS - len(own), 0)]
+    subtable = KernTable_format_0()
+    subtable.coverage = 1
+    subtable.kernTable = {(names[i], names[j]): int(values[i, j]) for i, j in cells} | own
+    if cells:
+        font["kern"] = newTable("kern")
+        font["kern"].version, font["kern"].kernTables = 0, [subtable]
 
 
 def _class_subtables(

@@ -19,9 +19,10 @@ from glyphvae.glyphs.outline import Outline
 _HEIGHTS = np.linspace(-0.35, 1.45, 45 * 4)
 _SAMPLES_PER_BAND = 4
 _SOFTNESS = 0.12  # The width of the soft minimum.
-_REACH = 1.0  # How fast the presence of ink fades above and below it.
-_DEPTH = 0.5  # A hollow deeper than this looks no emptier.
-_GAIN = 0.6  # The share of the excess that is taken out.
+_REACH = 1.5  # How fast the presence of ink fades above and below it.
+_DEPTH = 0.45  # A hollow deeper than this looks no emptier.
+_TOLERANCE = 0.02  # An excess this small is the ordinary rhythm of text.
+_GAIN = 0.9  # The share of the excess that is taken out.
 _TIGHTEST, _LOOSEST = -0.2, 0.16
 _CLEARANCE = 0.04
 _STEP, _SMALLEST = 0.01, 0.02
@@ -90,7 +91,7 @@ def _optical(outlines: Mapping[str, Outline], style: Style) -> np.ndarray:
     nearness = np.exp(-felt.astype(float) / _SOFTNESS)
     apart = -_SOFTNESS * np.log(np.einsum("ab,cb->ac", nearness[:, 1], nearness[:, 0]))
     excess = apart[:-1, :-1] - apart[:-1, -1:] - apart[-1:, :-1] + apart[-1, -1]
-    values = np.clip(-_GAIN * excess, _TIGHTEST, 0)
+    values = np.clip(-_GAIN * (excess - _TOLERANCE), _TIGHTEST, 0)
 
     # Ink is kept apart, as far as the font's straight letters keep it apart themselves.
     gaps = np.full(apart.shape, np.inf, np.float32)

@@ -50,6 +50,15 @@ def _postscript_name(family: str, style: str) -> str:
     return (letters(family) or "Font")[: MAX_LENGTH - len(ending)] + ending
 
 
+def _agree_on_version(font: TTFont) -> str:
+    """The version that people see in the name table wins over the one in the header."""
+    if stated := re.search(r"(?:^|\s)(\d{1,4}\.\d+)", read_name(font, _VERSION)):
+        font["head"].fontRevision = float(stated[1])
+    else:
+        font["name"].removeNames(nameID=_VERSION)
+    return f"{font['head'].fontRevision:.3f}"
+
+
 def write_names(font: TTFont, family: str, linked_style: str) -> None:
     """Fills in the names that are missing, and replaces those that name another family.
 
@@ -65,7 +74,7 @@ def write_names(font: TTFont, family: str, linked_style: str) -> None:
     extras = [word for word in style.split() if word not in {"Regular", *linked_style.split()}]
     menu_family = " ".join([family, *extras])
     postscript = _postscript_name(family, style)
-    version = f"{font['head'].fontRevision:.3f}"
+    version = _agree_on_version(font)
     wanted = {
         _FAMILY: menu_family,
         _STYLE: linked_style,
@@ -79,6 +88,9 @@ def write_names(font: TTFont, family: str, linked_style: str) -> None:
             table.removeNames(nameID=name_id)
     if not re.fullmatch(r"[\w.+]+(-[\w.+]+)?", read_name(font, _POSTSCRIPT), re.ASCII):
         table.removeNames(nameID=_POSTSCRIPT)
+    if not read_name(font, _FULL).startswith(read_name(font, _FAMILY)):
+        table.removeNames(nameID=_FULL)
+        wanted[_FULL] = f"{read_name(font, _FAMILY)} {linked_style}".removesuffix(" Regular")
     for name_id, text in (wanted | {_VERSION: f"Version {version}"}).items():
         if not table.getName(name_id, *_WINDOWS_ENGLISH):
             table.setName(read_name(font, name_id) or text, name_id, *_WINDOWS_ENGLISH)

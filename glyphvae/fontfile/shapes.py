@@ -8,7 +8,7 @@ import pathops
 from pathops import Path, PathVerb
 
 _STEPS = np.linspace(0, 1, 5)[:, None]
-_BERNSTEIN = [1, 3, 3, 1] * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
+_BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
 
 
 class Box(NamedTuple):
@@ -145,5 +145,5 @@ def runs(path: Path, heights: np.ndarray) -> np.ndarray:
 
 def span(path: Path, bottom: float, top: float) -> Box:
     """The box of the ink between two heights, or of all of it if there is none there."""
-    left, right = edges(path, np.linspace(bottom, top, 9))
+    left, right = edges(path, np.linspace(bottom, top, 25))
     return Box(left.min(), bottom, right.max(), top) if np.isfinite(left).any() else box(path)

@@ -16,7 +16,7 @@ _SHORT_LETTERS = "xzvwun" + "хнпт" + "κπτ"
 _JOINING = "acehilmnu" + "аеилмн" + "αεημ"
 _STEMMED = "HILTlnhir" + "НПТнп" + "ΗΠΤηι"
 # Stem thickness over cap height, and the weight class that such fonts usually declare.
-_WEIGHTS = {0.03: 100, 0.08: 300, 0.125: 400, 0.2: 700, 0.28: 900}
+_WEIGHTS = {0.04: 100, 0.088: 300, 0.13: 400, 0.21: 700, 0.285: 900}
 _UPRIGHT_WITHIN = math.tan(math.radians(2))
 
 
@@ -68,7 +68,7 @@ def measure(outlines: Mapping[str, Outline], units_per_em: int) -> Style:
     heights = x_height * np.array([0.27, 0.35, 0.45, 0.55])
     widths = np.concatenate([np.diff(runs(merged(o.path), heights)).ravel() for o in stemmed])
     stem = float(np.median(widths)) / math.hypot(1, slant) if widths.size else cap_height / 8
-    pitch = _pitch(some("", "L") or some(""))
+    pitch = common_advance(outlines) if len(outlines) > 2 else None
     joined = _joined(some(_JOINING, "Ll"), x_height)
     return Style(units_per_em, cap_height, x_height, stem, slant, pitch, joined)
 
@@ -94,8 +94,10 @@ def _joined(letters: list[Outline], x_height: float) -> bool:
     return bool(np.mean(gaps <= 0) > 0.5)
 
 
-def _pitch(letters: list[Outline]) -> int | None:
-    advances = np.array([letter.advance for letter in letters])
+def common_advance(outlines: Mapping[str, Outline]) -> int | None:
+    """The advance that the letters share, if they do."""
+    letters = [outline for char, outline in outlines.items() if char.isalpha()]
+    advances = np.array([letter.advance for letter in letters or outlines.values()])
     usual = np.median(advances)
-    is_fixed = len(letters) > 2 and np.mean(abs(advances - usual) <= 0.005 * usual) >= 0.95
+    is_fixed = np.mean(abs(advances - usual) <= 0.005 * usual) >= 0.95
     return round(usual) if is_fixed else None

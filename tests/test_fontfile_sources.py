@@ -143,7 +143,7 @@ def test_a_cid_keyed_font_gets_new_cids(tmp_path):
     top.FDArray[0].Private = top.Private
     top.FDSelect.format, top.FDSelect.gidArray = 3, [0] * len(top.charset)
     del top.Private
-    top.charset = [".notdef", *(f"cid{3 * i:05}" for i in range(1, len(top.charset)))]
+    top.charset = [".notdef", *(f"cid{65524 + i:05}" for i in range(1, len(top.charset)))]
     by_id = enumerate(top.charset)
     top.CharStrings.charStrings = {name: glyph_id for glyph_id, name in by_id}
     font.save(source := tmp_path / "cid.otf")

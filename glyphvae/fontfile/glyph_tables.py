@@ -1,7 +1,8 @@
 """Putting glyphs into a font's TrueType or CFF tables."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from fontTools import agl
@@ -21,6 +22,7 @@ NOTDEF = ".notdef"
 _CURVE_ERROR_IN_EMS = 0.001
 _TRUETYPE_ONLY = ("glyf", "loca", "cvt ", "fpgm", "prep", "gasp")
 _GDEF_BASE = 1
+_MAX_GLYPHS = 2**16 - 1
 
 
 class Addition(NamedTuple):
@@ -38,13 +40,13 @@ def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str
 
     Returns the glyph name for every character and key.
     """
+    if len(font.getGlyphOrder()) + len(additions) > _MAX_GLYPHS:
+        raise ValueError(f"it is full; the format holds {_MAX_GLYPHS} glyphs")
     # These are decoded by the glyph count, so they must be read before it changes.
     for tag in ("glyf", "hmtx", "vmtx", "post", "sbix", "GDEF"):
         font.get(tag)
     names = _name_glyphs(font, additions)
     order = list(dict.fromkeys([*font.getGlyphOrder(), *(names[key] for key in additions)]))
-    if len(order) > 0xFFFF:
-        raise ValueError("no room for more glyphs")
     (_add_truetype if "glyf" in font else _add_cff)(font, additions, names)
     font.setGlyphOrder(order)
     for key, (outline, _) in additions.items():
@@ -66,7 +68,7 @@ def _name_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, s
         users.update(part for g in glyf.glyphs.values() for part in g.getComponentNames(glyf))
     taken = set(font.getGlyphOrder())
     is_cid = "CFF " in font and hasattr(_top_dict(font), "ROS")
-    free_cids = (f"cid{cid:05}" for cid in range(_last_cid(font) + 1, 2**16)) if is_cid else None
+    free_cids = _free_cids(font) if is_cid else None
     for key in additions:
         if key == NOTDEF or users[names.get(key, "")] == 1:
             continue
@@ -90,6 +92,13 @@ def _top_dict(font: TTFont) -> Any:
 
 def _last_cid(font: TTFont) -> int:
     return max((int(name[3:]) for name in _top_dict(font).charset[1:]), default=0)
+
+
+def _free_cids(font: TTFont) -> Iterator[str]:
+    """Gaps come last, since a character collection may give their numbers a meaning."""
+    last, taken = _last_cid(font), set(font.getGlyphOrder())
+    names = (f"cid{cid:05}" for cid in chain(range(last + 1, _MAX_GLYPHS), range(last, 0, -1)))
+    return (name for name in names if name not in taken)
 
 
 def _map_characters(font: TTFont, cmap: dict[int, str]) -> None:

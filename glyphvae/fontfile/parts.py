@@ -70,7 +70,7 @@ class Parts:
         return moved(path, (left + right) / 2 - bounds.centre, middle - bounds.middle)
 
     def stroke(self, skeleton: Path, thickness: float) -> Path:
-        """An open path drawn with a round pen."""
+        """The ink of an open path drawn at an even thickness, with square ends."""
         skeleton.stroke(thickness, pathops.LineCap.BUTT_CAP, pathops.LineJoin.MITER_JOIN, 4)
         skeleton.convertConicsToQuads()
         return merged(skeleton)

@@ -1,5 +1,6 @@
 """A glyph as the model sees it, and the one normalisation that puts it on the raster."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,9 @@ class Metrics(NamedTuple):
     right: float
     top: float
     advance: float
+
+    def scaled(self, factor: float) -> "Metrics":
+        return Metrics(*(factor * value for value in self))
 
     def to_pixels(self) -> Transform:
         """Maps the glyph's coordinates to the raster's, where (0, 0) is the top left corner.
@@ -46,3 +50,11 @@ class Glyph(NamedTuple):
 
     raster: np.ndarray
     metrics: Metrics
+
+
+def stack(glyphs: Mapping[str, Glyph], charset: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Rasters, metrics and presence in `charset`'s order. An absent glyph is blank and NaN."""
+    absent = Glyph(np.zeros((SIZE, SIZE)), Metrics(*[np.nan] * len(Metrics._fields)))
+    rasters, metrics = zip(*(glyphs.get(char, absent) for char in charset), strict=True)
+    present = np.array([char in glyphs for char in charset])
+    return np.array(rasters, np.float32), np.array(metrics, np.float32), present

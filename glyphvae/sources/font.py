@@ -12,6 +12,7 @@ from fontTools.ttLib import TTFont
 from glyphvae.errors import InputError
 from glyphvae.files import require_file
 from glyphvae.glyphs.glyph import SIZE, Glyph, Metrics
+from glyphvae.glyphs.picture import Picture
 
 SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
 MAX_MEGABYTES = 200
@@ -55,6 +56,23 @@ class Face:
             raise InputError(f"{self.path}: damaged outlines {_reason(error)}") from error
         return {char: glyph for char, glyph in rendered.items() if glyph is not None}
 
+    def pictures(self, charset: str, pixels_per_em: int, padding: int) -> dict[str, Picture]:
+        """The characters that have ink, each with `padding` pixels of paper around it."""
+        pictures = {}
+        chars = self.glyphs(charset)
+        self._face.set_pixel_sizes(0, pixels_per_em)
+        for char in chars:
+            self._face.load_char(char, _LOAD_FLAGS | freetype.FT_LOAD_RENDER)
+            slot, bitmap = self._face.glyph, self._face.glyph.bitmap
+            ink = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch))
+            pictures[char] = Picture(
+                np.pad(ink / np.float32(255), padding),
+                padding - slot.bitmap_left,
+                padding + slot.bitmap_top,
+                slot.advance.x / 64,
+            )
+        return pictures
+
     def _render(self, char: str) -> Glyph | None:
         index = self._face.get_char_index(ord(char))
         if index == 0:
@@ -69,7 +87,7 @@ class Face:
         raster = _rasterise(outline, metrics)
         if not raster.any():
             return None
-        return Glyph(raster / np.float32(255), Metrics(*(m / _UNITS_PER_EM for m in metrics)))
+        return Glyph(raster / np.float32(255), metrics.scaled(1 / _UNITS_PER_EM))
 
 
 def _rasterise(outline: freetype.Outline, metrics: Metrics) -> np.ndarray:

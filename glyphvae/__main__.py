@@ -1,0 +1,5 @@
+"""python -m glyphvae"""
+
+from glyphvae.cli.main import main
+
+main()

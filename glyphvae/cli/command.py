@@ -1,0 +1,63 @@
+"""What all commands share: parsing, help, and ending with one line instead of a traceback."""
+
+import logging
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from absl import flags
+
+from glyphvae.errors import InputError
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` takes the parsed flags and one argument for each of `operands`; `X...` repeats."""
+
+    summary: str
+    operands: tuple[str, ...]
+    define_flags: Callable[[flags.FlagValues], None]
+    run: Callable[..., None]
+
+    def main(self, name: str, arguments: Sequence[str]) -> None:
+        values = flags.FlagValues()
+        self.define_flags(values)
+        usage = " ".join(["Usage:", name, *self.operands, "[flags]"])
+        if {"-h", "-help", "--help"} & set(arguments):
+            print(f"{usage}\n\n{self.summary}\n\n{_describe(values)}")
+            return
+        _log_to_terminal()
+        try:
+            operands = values([name, *arguments])[1:]
+            extra = len(operands) - len(self.operands)
+            if extra < 0 or (extra and not "".join(self.operands).endswith("...")):
+                fail(f"too {'few' if extra < 0 else 'many'} arguments. {usage}", 2)
+            self.run(values, *operands)
+        except flags.Error as error:
+            fail(f"{error} (see {name} --help)", 2)
+        except InputError as error:
+            fail(str(error))
+        except OSError as error:
+            fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+def fail(message: str, status: int = 1) -> NoReturn:
+    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(status)
+
+
+def _describe(values: flags.FlagValues) -> str:
+    lines = []
+    for flag in (values[name] for name in values):
+        default = f" Default: {flag.default_unparsed}." if flag.default_unparsed else ""
+        text = flags.text_wrap(flag.help + default, 88, indent=" " * 6)
+        lines.append(f"  --{flag.name}\n{text}")
+    return "\n".join(lines)
+
+
+def _log_to_terminal() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.ERROR, force=True)
+    logging.getLogger("glyphvae").setLevel(logging.INFO)

@@ -1,0 +1,23 @@
+"""The glyphvae command."""
+
+import sys
+from importlib import metadata
+
+from glyphvae.cli import complete, export, prepare
+from glyphvae.cli.command import fail
+
+COMMANDS = {"complete": complete.COMMAND, "prepare": prepare.COMMAND, "export": export.COMMAND}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if name in COMMANDS:
+        COMMANDS[name].main(f"glyphvae {name}", rest)
+    elif name == "--version":
+        print(metadata.version("glyphvae"))
+    elif name in ("-h", "--help", "help"):
+        print("Usage: glyphvae COMMAND [--help]\n")
+        for name, command in COMMANDS.items():
+            print(f"  {name:<12}{command.summary}")
+    else:
+        fail(f"no command is named {name!r}; choose from {', '.join(COMMANDS)}", 2)

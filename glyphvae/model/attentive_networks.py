@@ -1,0 +1,167 @@
+"""The networks of the default preset. docs/architecture.md gives the reasons for their shape."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
+from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
+from glyphvae.model.layers.residual import Residual
+from glyphvae.model.layers.set_attention import SetAttention
+from glyphvae.model.tensors import (
+    Tensor,
+    Tensors,
+    depth_to_space,
+    each_glyph,
+    merge_fonts,
+    space_to_depth,
+    split_fonts,
+)
+from glyphvae.presets import Preset
+
+GRID = 8
+SKETCH_SIZE = 16
+_CODE, _PATCH = 256, 96
+# A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
+_START_LOG_VARIANCE = -5.0
+
+
+def _conv(filters: int, size: int = 3, strides: int = 1, **kwargs: Any) -> keras.Layer:
+    return keras.layers.Conv2D(filters, size, strides, "same", **kwargs)
+
+
+class AttentiveEncoder(keras.layers.Layer):
+    """q(z | observed glyphs), and what the decoder may attend to: each glyph's code and patches."""
+
+    def __init__(self, preset: Preset, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        code, patch = preset.channels(_CODE), preset.channels(_PATCH)
+        self.fine = _conv(preset.channels(64), activation="relu")
+        self.coarse = _conv(patch, strides=2)
+        self.label = keras.layers.Dense(patch)
+        self.position = keras.layers.Embedding(GRID * GRID, patch)
+        self.mix = Residual(patch, (3, 1))
+        self.patch_norm = keras.layers.RMSNormalization()
+        self.summary = keras.Sequential(
+            [
+                _conv(patch, 2, 2, activation="relu"),
+                keras.layers.Flatten(),
+                keras.layers.Dense(code),
+            ]
+        )
+        self.summary_label = keras.layers.Dense(code)
+        self.per_glyph = keras.Sequential([Residual(2 * code), keras.layers.RMSNormalization()])
+        self.features = keras.layers.Dense(2 * code)
+        self.pool = MaskedSetMaxPooling()
+        self.per_font = keras.Sequential(
+            [
+                keras.layers.Dense(code),
+                Residual(code),
+                keras.layers.RMSNormalization(),
+                keras.layers.Dense(2 * preset.latent_size),
+            ]
+        )
+        self.posterior_start = [0.0] * preset.latent_size + [
+            _START_LOG_VARIANCE
+        ] * preset.latent_size
+
+    def call(self, rasters: Tensor, labels: Tensor, observed: Tensor) -> Tensors:
+        labels = merge_fonts(labels)
+        grid = self.coarse(self.fine(space_to_depth(merge_fonts(rasters)[..., None], 4)))
+        position = ops.reshape(self.position(ops.arange(GRID * GRID)), (GRID, GRID, -1))
+        grid = self.patch_norm(self.mix(grid + position + self.label(labels)[:, None, None]))
+        codes = split_fonts(
+            self.per_glyph(self.summary(grid) + self.summary_label(labels)), rasters
+        )
+        posterior = self.per_font(self.pool(self.features(codes), observed))
+        return {
+            "posterior": posterior + ops.array(self.posterior_start, posterior.dtype),
+            "codes": codes,
+            "patches": ops.reshape(grid, (ops.shape(rasters)[0], -1, grid.shape[-1])),
+        }
+
+
+def nothing_observed(preset: Preset, fonts: Tensor) -> Tensors:
+    """What the decoder attends to when it has z alone."""
+    return {
+        "codes": ops.zeros((fonts, 1, preset.channels(_CODE))),
+        "patches": ops.zeros((fonts, GRID * GRID, preset.channels(_PATCH))),
+        "visible": ops.zeros((fonts, 1), "bool"),
+    }
+
+
+class FormPlanner(keras.layers.Layer):
+    """Proposes a few forms for each glyph, such as the one- and two-storey g.
+
+    Each form has a prior logit, metric offsets, the logits of a coarse sketch, and a code from
+    which the decoder draws it: all [fonts, glyphs, forms, ...].
+    """
+
+    def __init__(self, preset: Preset, characters: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        code = preset.channels(_CODE)
+        self.forms = preset.forms
+        self.join = keras.layers.Dense(code)
+        self.before = Residual(2 * code)
+        self.attention = SetAttention(4, max(2, code // 8))
+        self.after = Residual(2 * code)
+        self.form = keras.layers.Embedding(
+            characters * preset.forms, code, keras.initializers.RandomNormal(stddev=0.5)
+        )
+        self.per_form = Residual(2 * code)
+        self.norm = keras.layers.RMSNormalization()
+        self.prior = keras.layers.Dense(1, kernel_initializer="zeros")
+        self.offsets = keras.layers.Dense(5, kernel_initializer="zeros")
+        self.sketch = keras.layers.Dense(SKETCH_SIZE**2)
+
+    def call(self, ids: Tensor, embedded: Tensor, z: Tensor, memory: Tensors) -> Tensors:
+        code = self.before(self.join(ops.concatenate([embedded, each_glyph(z, ids)], axis=-1)))
+        code = self.after(self.attention(code, memory["codes"], memory["visible"]))
+        forms = self.form(ids[..., None] * self.forms + ops.arange(self.forms, dtype="int32"))
+        codes = self.norm(self.per_form(code[:, :, None] + forms))
+        heads = {"prior": self.prior, "offsets": self.offsets, "sketch": self.sketch}
+        return {"code": codes} | {k: ops.cast(head(codes), "float32") for k, head in heads.items()}
+
+
+class AttentiveDecoder(keras.layers.Layer):
+    """Draws a planned form in a given box, as logits of ink.
+
+    The form seeds an 8 × 8 grid, which reads the observed glyphs' patches. As in the paper, the
+    font's own transposed convolutions then enlarge it.
+    """
+
+    def __init__(self, preset: Preset, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        code, coarse, middle, fine = map(preset.channels, (_CODE, 128, 64, 32))
+        self.box = keras.layers.Dense(code)
+        self.fit_to_box = keras.Sequential([Residual(2 * code), keras.layers.RMSNormalization()])
+        self.seed = keras.Sequential(
+            [
+                keras.layers.Dense(GRID * GRID * fine),
+                keras.layers.Reshape((GRID, GRID, fine)),
+                _conv(coarse),
+            ]
+        )
+        self.shifts = [keras.layers.Dense(size, use_bias=False) for size in (coarse, middle)]
+        self.attentions = [SetAttention(2, max(2, fine)) for _ in range(2)]
+        self.coarse = [Residual(coarse, (3, 1)), Residual(coarse, (3, 3))]
+        self.enlarge = [HyperConvTranspose(size, 2, 2, hidden_units=8) for size in (middle, fine)]
+        self.middle = Residual(middle, (3, 3))
+        self.fine = _conv(fine, activation="relu")
+        self.pixels = _conv(4, kernel_initializer="zeros")
+
+    def call(self, code: Tensor, box: Tensor, z: Tensor, memory: Tensors) -> Tensor:
+        glyphs = code
+        code = self.fit_to_box(merge_fonts(code + self.box(box)))
+        grid = self.seed(code) + self.shifts[0](code)[:, None, None]
+        visible = ops.repeat(memory["visible"], GRID * GRID, axis=1)
+        for attention, block in zip(self.attentions, self.coarse, strict=True):
+            queries = ops.reshape(grid, (ops.shape(z)[0], -1, grid.shape[-1]))
+            read = attention(queries, memory["patches"], visible)
+            grid = block(ops.reshape(read, (-1, *grid.shape[1:])))
+        grid = merge_fonts(self.enlarge[0](split_fonts(grid, glyphs), z))
+        grid = self.middle(grid + self.shifts[1](code)[:, None, None])
+        grid = merge_fonts(self.enlarge[1](split_fonts(grid, glyphs), z))
+        logits = depth_to_space(self.pixels(self.fine(ops.relu(grid))), 2)
+        return split_fonts(ops.squeeze(logits, -1), glyphs)

@@ -1,0 +1,88 @@
+"""What every model that completes fonts has in common."""
+
+import dataclasses
+from typing import Any, Self
+
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import ops
+
+from glyphvae.glyphs.glyph import SIZE
+from glyphvae.model.layers.metric_scaler import MetricScaler
+from glyphvae.model.tensors import Tensor, Tensors
+from glyphvae.modelfile import FORMAT_VERSION
+from glyphvae.presets import PAPER, Preset
+
+
+class FontModel(keras.Model):
+    """Completes fonts over one character set.
+
+    Its input is a dictionary that describes each font's observed glyphs:
+
+        rasters   [fonts, glyphs, 64, 64]  ink in [0, 1]
+        metrics   [fonts, glyphs, 5]       in any unit; NaN where unknown
+        ids       [fonts, glyphs]          positions in `charset`; -1 pads a font with fewer
+        wanted    [fonts, n]               the ids to draw
+
+    Its output holds the `rasters` and `metrics` of the wanted glyphs. A training batch adds
+    `target_rasters`, `target_metrics` and each font's `noise`, and may pad `wanted` with -1.
+    """
+
+    INPUT_SIGNATURE = {
+        "rasters": tf.TensorSpec((None, None, SIZE, SIZE), tf.float32, "rasters"),
+        "metrics": tf.TensorSpec((None, None, 5), tf.float32, "metrics"),
+        "ids": tf.TensorSpec((None, None), tf.int32, "ids"),
+        "wanted": tf.TensorSpec((None, None), tf.int32, "wanted"),
+    }
+
+    def __init__(self, preset: Preset, charset: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs | {"dtype": "float32"})
+        self.preset = preset
+        self.charset = charset
+        self.scaler = MetricScaler(len(charset))
+
+    def create_weights(self) -> Self:
+        """Builds every layer, by completing a blank glyph."""
+        ids = np.zeros((1, 1), np.int32)
+        blank = {"rasters": np.zeros((1, 1, SIZE, SIZE)), "metrics": np.ones((1, 1, 5))}
+        self(blank | {"ids": ids, "wanted": ids})
+        return self
+
+    @property
+    def knows_metrics(self) -> bool:
+        """False after training on pictures alone, such as Capitals64's."""
+        return bool(ops.any(self.scaler.typical != 0))
+
+    def descend(
+        self, optimizer: keras.Optimizer, gradients: list[Tensor], weights: list[keras.Variable]
+    ) -> None:
+        """Applies this replica's share of the gradient, clipped by the norm of the whole.
+
+        Keras's `global_clipnorm` clips each replica's share, which gives another update than one
+        device would make.
+        """
+        gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
+        if self.preset.clip_norm:
+            whole = tf.distribute.get_replica_context().all_reduce("SUM", gradients)
+            factor = tf.minimum(1.0, self.preset.clip_norm / tf.linalg.global_norm(whole))
+            gradients = [factor * gradient for gradient in gradients]
+        optimizer.apply(gradients, weights)
+
+    def get_config(self) -> dict[str, Any]:
+        preset = dataclasses.asdict(self.preset)
+        return {"format_version": FORMAT_VERSION, "preset": preset, "charset": self.charset}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        return cls(PAPER.changed(config["preset"]), config["charset"]).create_weights()
+
+    def get_build_config(self) -> None:
+        """`from_config` builds the model, so Keras need not."""
+
+
+def share_of_mean(per_font: Tensors) -> Tensors:
+    """This replica's part of each value's mean over the whole batch. The parts sum to the mean."""
+    here = ops.sum(ops.ones_like(next(iter(per_font.values()))))
+    fonts = tf.distribute.get_replica_context().all_reduce("SUM", ops.stop_gradient(here))
+    return {name: ops.sum(values) / fonts for name, values in per_font.items()}

@@ -1,0 +1,57 @@
+"""A glyph's form as a discrete latent: inferring it in training, and choosing it afterwards."""
+
+from keras import ops
+
+from glyphvae.glyphs.glyph import SIZE
+from glyphvae.model import likelihoods
+from glyphvae.model.attentive_networks import SKETCH_SIZE
+from glyphvae.model.tensors import Tensor, Tensors, shrink
+
+_SKETCH_WEIGHT, _METRIC_WEIGHT = 1.0, 8.0
+# The misfit that counts as one nat of evidence for a form. Forms that differ by less merge.
+_TEMPERATURE = 4.0
+# Every form learns a little from every glyph, or those that start badly would never be used.
+_SHARED = 0.03
+_METRIC_SCALE = 0.3
+
+
+def infer(plan: Tensors, rasters: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
+    """The form that best explains each real glyph, and the mixture's loss, both [fonts, glyphs]."""
+    sketch = shrink(rasters, SIZE // SKETCH_SIZE)[:, :, None]
+    misfit = _SKETCH_WEIGHT * ops.sum(likelihoods.bernoulli(sketch, plan["sketch"]), axis=-1)
+    misfit += _METRIC_WEIGHT * _metric_misfit(plan["offsets"], offsets[:, :, None])
+    joint = ops.log_softmax(plan["prior"][..., 0]) - misfit / _TEMPERATURE
+    loss = -_TEMPERATURE * ops.logsumexp(joint, axis=-1) + _SHARED * ops.mean(misfit, axis=-1)
+    return ops.argmax(joint, axis=-1), loss
+
+
+def _metric_misfit(predicted: Tensor, real: Tensor) -> Tensor:
+    """Heavy-tailed, so that the many fonts that align exactly outweigh the few that wander."""
+    known = ops.isfinite(real)
+    error = (predicted - ops.where(known, real, 0.0)) * ops.cast(known, "float32")
+    log_width, log_height, bottom, left, right = ops.unstack(error, 5, axis=-1)
+    # The top and the advance are sums of offsets, and are what a reader notices.
+    top, advance = bottom + 2 * log_height, left + right + 2.5 * log_width
+    errors = ops.stack([log_width, log_height, bottom, left, right, top, advance])
+    return ops.sum(ops.log1p(ops.abs(errors) / _METRIC_SCALE), axis=0)
+
+
+def choose(plan: Tensors, gumbel_noise: Tensor = None) -> Tensor:
+    """The form expected to differ least from the real glyph or, given noise, a sampled one.
+
+    The likeliest form would be the wrong choice when several similar forms share a majority.
+    """
+    if gumbel_noise is not None:
+        return ops.argmax(plan["prior"][..., 0] + gumbel_noise, axis=-1)
+    sketch, offsets = ops.sigmoid(plan["sketch"]), plan["offsets"]
+    gaps = ops.sum(ops.abs(sketch[:, :, :, None] - sketch[:, :, None]), axis=-1)
+    gaps += _METRIC_WEIGHT * _metric_misfit(offsets[:, :, :, None], offsets[:, :, None])
+    prior = ops.exp(ops.log_softmax(plan["prior"][..., 0]))
+    risk = ops.sum(gaps * prior[:, :, None], axis=-1)
+    return ops.argmin(risk, axis=-1)
+
+
+def take(values: Tensor, form: Tensor) -> Tensor:
+    """[fonts, glyphs, forms, n] to the [fonts, glyphs, n] of each glyph's form."""
+    chosen = ops.one_hot(form, values.shape[2], dtype=values.dtype)
+    return ops.sum(values * chosen[..., None], axis=2)

@@ -1,0 +1,163 @@
+"""The variational autoencoder: one latent a font, one embedding a character (§3, §4)."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+from keras import ops
+
+from glyphvae.model import attentive_networks, forms, likelihoods, paper_networks
+from glyphvae.model.font_model import FontModel, share_of_mean
+from glyphvae.model.layers.forgiving_warp import ForgivingWarp
+from glyphvae.model.layers.metric_scaler import as_features
+from glyphvae.model.tensors import Tensor, Tensors, shrink
+from glyphvae.presets import Preset
+
+# Ties the unwarped glyph to the target at a coarse scale, so that it cannot drift or bend.
+_ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
+# Width, height and bottom shape a glyph; its side bearings do not.
+_BOX = slice(0, 3)
+
+
+@keras.saving.register_keras_serializable("glyphvae")
+class GlyphVAE(FontModel):
+    """The paper's model, or with the attentive architecture, its extension.
+
+    Example:
+        >>> model = GlyphVAE(PRESETS["paper-small"], "ABC").create_weights()
+        >>> model.decode(ops.zeros((1, 32)), ops.array([[0, 2]]))["rasters"].shape
+        TensorShape([1, 2, 64, 64])
+    """
+
+    def __init__(self, preset: Preset, charset: str, **kwargs: Any) -> None:
+        super().__init__(preset, charset, **kwargs)
+        self.attentive = preset.architecture == "attentive"
+        self.embedding = keras.layers.Embedding(
+            len(charset), preset.embedding_size, keras.initializers.RandomNormal(stddev=1.0)
+        )
+        if self.attentive:
+            self.encoder = attentive_networks.AttentiveEncoder(preset)
+            self.planner = attentive_networks.FormPlanner(preset, len(charset))
+            self.decoder = attentive_networks.AttentiveDecoder(preset)
+        else:
+            self.encoder = paper_networks.PaperEncoder(preset)
+            dense = preset.architecture == "dense"
+            decoder = paper_networks.DenseDecoder if dense else paper_networks.ConvolutionalDecoder
+            self.decoder = decoder(preset)
+        if preset.warp:
+            self.warp = ForgivingWarp()
+            self.warp.build((), ())
+
+    def encode(self, inputs: Tensors) -> Tensors:
+        """The `mean` and `log_variance` of q(z), the font's `unit`, and the decoder's memory."""
+        observed, ids = inputs["ids"] >= 0, ops.maximum(inputs["ids"], 0)
+        rasters = ops.where(observed[..., None, None], inputs["rasters"], 0.0)
+        metrics = ops.where(observed[..., None], inputs["metrics"], float("nan"))
+        unit = self.scaler.unit(metrics, ids, observed)
+        labels = self.embedding(ids)
+        if self.attentive:
+            features = ops.cast(as_features(self.scaler(metrics, ids, unit)), labels.dtype)
+            labels = ops.concatenate([labels, features], axis=-1)
+        memory = self.encoder(rasters, labels, observed)
+        mean, log_variance = ops.split(ops.cast(memory.pop("posterior"), "float32"), 2, axis=-1)
+        memory["visible"] = observed
+        return {"mean": mean, "log_variance": log_variance, "unit": unit, "memory": memory}
+
+    def decode(
+        self,
+        z: Tensor,
+        ids: Tensor,
+        unit: Tensor = None,
+        memory: Tensors | None = None,
+        form_noise: Tensor = None,
+    ) -> Tensors:
+        """The `rasters` and `metrics` of characters in style z, and the `doubt` about each.
+
+        From z alone, metrics are in ems. Gumbel `form_noise`, [fonts, glyphs, forms], samples each
+        glyph's form, where otherwise the safest is taken.
+        """
+        fonts = ops.shape(z)[0]
+        if self.attentive:
+            memory = memory or attentive_networks.nothing_observed(self.preset, fonts)
+            plan = self.planner(ids, self.embedding(ids), z, memory)
+            form = forms.choose(plan, form_noise)
+            offsets = forms.take(plan["offsets"], form)
+            rasters = ops.sigmoid(self._draw(plan, form, offsets, z, memory))
+        else:
+            offsets = ops.zeros((*ops.shape(ids), 5))
+            rasters = ops.clip(ops.cast(self.decoder(self.embedding(ids), z), "float32"), 0, 1)
+        unit = ops.ones((fonts,)) if unit is None else unit
+        # The share of the ink that is grey, which is how the decoder hedges.
+        doubt = ops.divide_no_nan(
+            ops.sum(rasters * (1 - rasters), (2, 3)), ops.sum(rasters, (2, 3))
+        )
+        metrics = self.scaler.restore(offsets, ids, unit)
+        return {"rasters": rasters, "metrics": metrics, "doubt": doubt}
+
+    def call(self, inputs: Tensors) -> Tensors:
+        """Reconstruction via inference (§4.1): decodes the posterior's mean."""
+        style = self.encode(inputs)
+        return self.decode(style["mean"], inputs["wanted"], style["unit"], style["memory"])
+
+    def train_step(self, batch: Tensors) -> Tensors:
+        with tf.GradientTape() as tape:
+            terms = share_of_mean(self.negative_elbo(batch, self._annealed_cauchy_scale()))
+        weights = self.trainable_weights
+        gradients = tape.gradient(terms["loss"], weights, unconnected_gradients="zero")
+        self.descend(self.optimizer, gradients, weights)
+        return terms
+
+    def test_step(self, batch: Tensors) -> Tensors:
+        return share_of_mean(self.negative_elbo(batch, self.preset.cauchy_scale))
+
+    def negative_elbo(self, batch: Tensors, cauchy_scale: Tensor) -> Tensors:
+        """Each font's `loss`, with its two terms: the `log_likelihood` at one sample, and `kl`."""
+        style = self.encode(batch)
+        z = style["mean"] + ops.exp(style["log_variance"] / 2) * batch["noise"]
+        ids, target = ops.maximum(batch["wanted"], 0), batch["target_rasters"]
+        if self.attentive:
+            memory = style["memory"]
+            memory["visible"] = ops.logical_and(memory["visible"], batch["attends"][:, None])
+            offsets = self.scaler(batch["target_metrics"], ids, style["unit"])
+            plan = self.planner(ids, self.embedding(ids), z, memory)
+            form, cost = forms.infer(plan, target, offsets)
+            output = self._draw(plan, form, offsets, z, memory)
+        else:
+            output, cost = ops.cast(self.decoder(self.embedding(ids), z), "float32"), 0.0
+        cost += self._raster_cost(output, target, cauchy_scale)
+        log_likelihood = -ops.sum(ops.where(batch["wanted"] >= 0, cost, 0.0), axis=1)
+        kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])
+        return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}
+
+    def _draw(
+        self, plan: Tensors, form: Tensor, offsets: Tensor, z: Tensor, memory: Tensors
+    ) -> Tensor:
+        box = offsets[..., _BOX]
+        # A model trained without metrics has never seen a box, so it must not be shown its guess.
+        box = ops.where(ops.any(self.scaler.typical != 0), box, float("nan"))
+        logits = self.decoder(forms.take(plan["code"], form), as_features(box), z, memory)
+        return ops.cast(logits, "float32")
+
+    def _raster_cost(self, output: Tensor, target: Tensor, cauchy_scale: Tensor) -> Tensor:
+        """-log p(glyph | z). The output is logits if the model is attentive, and ink if not."""
+        preset, cost = self.preset, 0.0
+        if preset.warp:
+            drift = shrink(ops.sigmoid(output) - target, _ANCHOR_BLOCK)
+            output, cost = self.warp(output, target)
+            cost += _ANCHOR_WEIGHT * ops.sum(ops.square(drift), axis=-1)
+        ink = ops.sigmoid(output) if self.attentive else output
+        if preset.cauchy_weight:
+            cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, cauchy_scale)
+        if preset.gaussian_weight:
+            cost += preset.gaussian_weight * likelihoods.squared_error(target, ink)
+        if preset.bernoulli_weight:
+            pixels = likelihoods.bernoulli(target, output)
+            cost += preset.bernoulli_weight * ops.sum(pixels, axis=(-2, -1))
+        return cost
+
+    def _annealed_cauchy_scale(self) -> Tensor:
+        """γ, falling geometrically from 1. A narrow Cauchy barely pulls on a poor prediction."""
+        if not self.preset.cauchy_anneal_steps:
+            return self.preset.cauchy_scale
+        done = ops.cast(self.optimizer.iterations, "float32") / self.preset.cauchy_anneal_steps
+        return ops.power(self.preset.cauchy_scale, ops.minimum(done, 1.0))

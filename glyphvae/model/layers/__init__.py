@@ -1,0 +1,1 @@
+"""One layer a file. All use `keras.ops` only."""

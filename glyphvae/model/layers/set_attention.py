@@ -1,0 +1,75 @@
+"""Attention from the glyphs being drawn to the glyphs observed."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from glyphvae.model.tensors import Shape, Tensor
+
+
+@keras.saving.register_keras_serializable("glyphvae")
+class SetAttention(keras.layers.Layer):
+    """A residual cross-attention block over a masked set, which may be empty.
+
+    Keras's MultiHeadAttention masks and scales the whole score matrix, which on a CPU costs more
+    than its products do. Here the mask rides in one more channel of the keys.
+
+    Args:
+        heads: Number of heads.
+        head_size: Channels a head.
+
+    Shapes:
+        [fonts, queries, channels], memory [fonts, items, any] and booleans [fonts, items] give
+        [fonts, queries, channels].
+
+    Example:
+        >>> visible = ops.ones((1, 9), "bool")
+        >>> SetAttention(2, 8)(ops.ones((1, 4, 16)), ops.ones((1, 9, 6)), visible).shape
+        TensorShape([1, 4, 16])
+    """
+
+    def __init__(self, heads: int, head_size: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.heads = heads
+        self.head_size = head_size
+
+    def build(self, queries_shape: Shape, memory_shape: Shape, visible_shape: Shape) -> None:
+        self.norm = keras.layers.RMSNormalization()
+        self.query = keras.layers.Dense(self.heads * (self.head_size - 1), use_bias=False)
+        self.key = keras.layers.Dense(self.heads * (self.head_size - 1), use_bias=False)
+        self.value = keras.layers.Dense(self.heads * self.head_size, use_bias=False)
+        self.merge = keras.layers.Dense(
+            queries_shape[-1], use_bias=False, kernel_initializer="zeros"
+        )
+        for layer in (self.norm, self.query):
+            layer.build(queries_shape)
+        for layer in (self.key, self.value):
+            layer.build(memory_shape)
+        self.merge.build((None, self.heads * self.head_size))
+
+    def call(self, queries: Tensor, memory: Tensor, visible: Tensor) -> Tensor:
+        shown = ops.cast(visible, memory.dtype)[..., None]
+        query = self._by_head(self.query(self.norm(queries)))
+        key = self._by_head(self.key(memory) * self.head_size**-0.5)
+        penalty = ops.tile((shown[:, None] - 1) * 1e4, (1, self.heads, 1, 1))
+        scores = ops.matmul(
+            ops.concatenate([query, ops.ones_like(query[..., :1])], axis=-1),
+            ops.swapaxes(ops.concatenate([key, penalty], axis=-1), 2, 3),
+        )
+        weights = ops.ones_like(scores) if scores.shape[-1] == 1 else ops.softmax(scores)
+        read = ops.matmul(weights, self._by_head(self.value(memory) * shown))
+        joined = (*ops.shape(queries)[:2], self.heads * self.head_size)
+        return queries + self.merge(ops.reshape(ops.swapaxes(read, 1, 2), joined))
+
+    def _by_head(self, x: Tensor) -> Tensor:
+        shape = (*ops.shape(x)[:2], self.heads, x.shape[-1] // self.heads)
+        return ops.swapaxes(ops.reshape(x, shape), 1, 2)
+
+    def compute_output_shape(
+        self, queries_shape: Shape, memory_shape: Shape, visible_shape: Shape
+    ) -> Shape:
+        return queries_shape
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"heads": self.heads, "head_size": self.head_size}

@@ -1,0 +1,38 @@
+"""Where, and in what precision, training runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+
+def make_strategy(name: str) -> tf.distribute.Strategy:
+    """`mirrored` replicates over every GPU or, with none, over every logical CPU device."""
+    if name == "single":
+        return tf.distribute.get_strategy()
+    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
+    return tf.distribute.MirroredStrategy([device.name for device in devices])
+
+
+def has_fast_bfloat16() -> bool:
+    """Without hardware for it, bfloat16 is emulated and far slower than float32."""
+    if gpus := tf.config.list_physical_devices("GPU"):
+        details = map(tf.config.experimental.get_device_details, gpus)
+        return all(gpu.get("compute_capability", (0, 0)) >= (8, 0) for gpu in details)
+    cpu = Path("/proc/cpuinfo")
+    return cpu.exists() and "avx512_bf16" in cpu.read_text()
+
+
+@contextmanager
+def precision(name: str) -> Iterator[None]:
+    """Layers created inside the block compute in this precision. Weights stay float32."""
+    if name == "auto":
+        name = "mixed_bfloat16" if has_fast_bfloat16() else "float32"
+    before = keras.config.dtype_policy()
+    keras.config.set_dtype_policy(name)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(before)

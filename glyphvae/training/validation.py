@@ -1,0 +1,77 @@
+"""Watching a model on the dev split."""
+
+import dataclasses
+import math
+
+import numpy as np
+import tensorflow as tf
+
+from glyphvae import pictures
+from glyphvae.corpus.corpus import Corpus
+from glyphvae.glyphs.scores import l2
+from glyphvae.model.font_model import FontModel
+from glyphvae.presets import OBSERVED_COUNTS
+from glyphvae.training.batches import Batch, Batches
+
+_HARD_BATCHES = 8
+_L2_FONTS, _L2_TARGETS, _FONTS_AT_ONCE = 192, 2, 32
+_PICTURE_FONTS, _PICTURE_GLYPHS = 8, 16
+
+
+class Validation:
+    """Scores a model on the same fonts, masks and noise every time."""
+
+    def __init__(self, model: FontModel, corpus: Corpus, dev: np.ndarray, hard: np.ndarray) -> None:
+        def batches(rows: np.ndarray, **changes: object) -> Batches:
+            preset = dataclasses.replace(model.preset.changed(changes), augment=False)
+            return Batches(corpus, rows, preset, seed=0)
+
+        self.hard = batches(hard)
+        self.hard_batches = max(_HARD_BATCHES, math.ceil(len(hard) / model.preset.fonts_per_batch))
+        self.by_count = {
+            count: batches(
+                dev,
+                observed_counts=(count,),
+                fonts_per_batch=_FONTS_AT_ONCE,
+                targets_per_font=_L2_TARGETS,
+            )
+            for count in OBSERVED_COUNTS
+            if count < len(corpus.charset)
+        }
+        self.l2_batches = math.ceil(min(len(dev), _L2_FONTS) / _FONTS_AT_ONCE)
+        self.pictured = batches(
+            dev,
+            observed_counts=(4,),
+            fonts_per_batch=_PICTURE_FONTS,
+            targets_per_font=_PICTURE_GLYPHS,
+        )[0]
+        signature = [self.hard.signature()]
+        self.test_step = tf.function(model.test_step, input_signature=signature)
+        self.complete = tf.function(model, input_signature=signature)
+
+    def scores(self) -> dict[str, float]:
+        """The loss on the hard subset, and L2 a hidden glyph by the number observed."""
+        losses = [self.test_step(self.hard[step])["loss"] for step in range(self.hard_batches)]
+        scores = {"hard_loss": float(np.mean(losses))}
+        for count, batches in self.by_count.items():
+            errors = np.hstack([self._errors(batches[step]) for step in range(self.l2_batches)])
+            if errors.size:
+                scores[f"l2_{count}"] = float(errors.mean())
+        return scores
+
+    def picture(self) -> np.ndarray:
+        """Real fonts, each above its completion from the glyphs in red."""
+        batch = self.pictured
+        given = batch["rasters"] * (batch["ids"] >= 0)[..., None, None]
+        real = np.hstack([given, batch["target_rasters"]])
+        made = np.hstack([0 * given, self._rasters(batch)])
+        rows = np.stack([real, made], axis=1).reshape(-1, *real.shape[1:])
+        return pictures.sheet(rows, np.arange(rows.shape[1])[None] < given.shape[1])
+
+    def _rasters(self, batch: Batch) -> np.ndarray:
+        return self.complete(batch | {"wanted": batch["wanted"].clip(0)})["rasters"].numpy()
+
+    def _errors(self, batch: Batch) -> np.ndarray:
+        hidden = (batch["wanted"][..., None] != batch["ids"][:, None]).all(axis=-1)
+        errors = l2(self._rasters(batch), batch["target_rasters"])
+        return errors[hidden & (batch["wanted"] >= 0)]

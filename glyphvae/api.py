@@ -13,7 +13,7 @@ from glyphvae.fontfile.harmonise import harmonise
 from glyphvae.fontfile.trace import trace
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources.font import first_face
+from glyphvae.sources import reading
 
 if TYPE_CHECKING:
     from glyphvae.model.glyph_vae import GlyphVAE
@@ -63,16 +63,12 @@ def complete(
     Raises:
         InputError: With one line that names the file and the cause.
     """
-    source = Path(source)
-    face = first_face(source)
     file = _inspect(model)
-    given = face.glyphs(file.charset)
-    if not given:
-        raise InputError(f"{source}: has none of the characters that the model knows")
-    given = {c: Glyph(g.raster, g.metrics.scaled(face.units_per_em)) for c, g in given.items()}
+    start = reading.read(Path(source), file.charset)
+    given = start.glyphs
     wanted = "".join(char for char in file.charset if char not in given)
     made, doubts = _draw(file, given, wanted, seed) if wanted else ({}, {})
-    font = Font.extend(source, _outlines(given, made, face.units_per_em), name)
+    font = Font.extend(start.path, _outlines(given, made, start.units_per_em), name)
     drawable = (char for char in doubts if char.isalnum() and char not in "ÆØßæøı")
     doubtful = sorted(drawable, key=doubts.__getitem__, reverse=True)[:_LEAST_CERTAIN]
     return Completion(font, "".join(given), font.added, "".join(doubtful))

@@ -59,8 +59,8 @@ class Preset:
         names = [field.name for field in dataclasses.fields(self)]
         for name in changes.keys() - names:
             raise InputError(f"no setting is named {name!r}; choose from {', '.join(names)}")
-        frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in changes.items()}
-        return dataclasses.replace(self, **frozen)
+        lists = {name: tuple(value) for name, value in changes.items() if isinstance(value, list)}
+        return dataclasses.replace(self, **changes | lists)
 
 
 _CHOICES = {

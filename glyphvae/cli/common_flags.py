@@ -26,4 +26,4 @@ def chosen_charset(values: flags.FlagValues) -> str | None:
 def required(values: flags.FlagValues, name: str) -> str:
     if not values[name].value:
         raise flags.IllegalFlagValueError(f"--{name} is required")
-    return values[name].value
+    return str(values[name].value)

@@ -47,7 +47,9 @@ def _run(values: flags.FlagValues) -> None:
     from glyphvae.corpus import loading
 
     preset = presets.PRESETS[values.preset].changed(presets.parse_changes(values.set))
-    settings = {field.name: values[field.name].value for field in dataclasses.fields(RunSettings)}
+    settings = {
+        field.name: getattr(values, field.name) for field in dataclasses.fields(RunSettings)
+    }
     settings["model_dir"] = Path(values.model_dir or f"runs/{values.preset}")
     settings["start_from"] = values.start_from and Path(values.start_from)
     charset = common_flags.chosen_charset(values)

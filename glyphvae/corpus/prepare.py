@@ -82,7 +82,7 @@ def prepare(
 
 def _list_files(folders: Sequence[Path]) -> dict[Path, dict[str, str]]:
     """Each font file with what its folder's table says of it."""
-    listed = {}
+    listed: dict[Path, dict[str, str]] = {}
     for folder in folders:
         if not folder.is_dir():
             raise InputError(f"{folder}: {'not a' if folder.exists() else 'no such'} folder")

@@ -46,10 +46,10 @@ def _pixelated(rng: np.random.Generator) -> Effect:
 
     def effect(picture: Picture) -> np.ndarray:
         # The grid hangs from the baseline and the ink's left edge, as a designer's would.
-        start = (picture.baseline_row, np.argmax(picture.ink.any(axis=0)))
+        start = (int(picture.baseline_row), int(picture.ink.any(axis=0).argmax()))
         rows, columns = (
             ((np.arange(size) - first) // cell * cell + first + cell // 2).clip(0, size - 1)
-            for size, first in zip(picture.ink.shape, map(int, start), strict=True)
+            for size, first in zip(picture.ink.shape, start, strict=True)
         )
         return 1.0 * (ndimage.uniform_filter(picture.ink, cell)[np.ix_(rows, columns)] > 0.35)
 

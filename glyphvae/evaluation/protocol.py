@@ -67,7 +67,7 @@ class Protocol:
         return {name: np.array(values, float) for name, values in totals.items()}
 
     def run(self, systems: Mapping[str, System]) -> Results:
-        subsets = {"full": slice(None), "hard": self.hard}
+        subsets = {"full": np.arange(len(self.pictured.rows)), "hard": self.hard}
         results: Results = {subset: {name: {} for name in systems} for subset in subsets}
         jobs = [(name, count) for name in systems for count in self.questions]
         for name, count in tqdm(jobs, "Evaluating", disable=None):
@@ -83,7 +83,7 @@ class Protocol:
 def summarise(totals: dict[str, np.ndarray], glyphs: np.ndarray) -> dict[str, float]:
     """Each metric's mean a glyph, with its 95% interval from resampling whole fonts."""
     picks = np.random.default_rng(0).integers(len(glyphs), size=(_RESAMPLES, len(glyphs)))
-    summary = {}
+    summary: dict[str, float] = {}
     for name, values in totals.items():
         low, high = np.percentile(values[picks].sum(1) / glyphs[picks].sum(1), [2.5, 97.5])
         summary |= {name: values.sum() / glyphs.sum(), f"{name}_low": low, f"{name}_high": high}

@@ -10,13 +10,9 @@ import tensorflow as tf
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.corpus.sampling import as_ids, as_mask, draw_columns
 from glyphvae.presets import Preset
+from glyphvae.training.augmentation import Batch, augment
 
-Batch = dict[str, np.ndarray]
-
-# Shares of the fonts in an augmented batch.
-_ONE_CASE_ONLY, _Z_ALONE, _NO_SPACING, _NO_METRICS, _STRETCHED = 0.3, 0.08, 0.12, 0.03, 0.5
-_LOG_STRETCH = 0.08
-_HORIZONTAL = [0, 2, 4]
+_ONE_CASE_ONLY = 0.3
 
 
 class Batches:
@@ -51,7 +47,7 @@ class Batches:
             "attends": np.ones(len(rows), bool),
         }
         if self.preset.augment:
-            _augment(rng, batch)
+            augment(rng, batch)
         return batch
 
     def signature(self, fonts: int | None = None) -> dict[str, tf.TensorSpec]:
@@ -103,15 +99,3 @@ def glyph_dropout(rng: np.random.Generator, present: np.ndarray, rate: float) ->
     while (empty := present.any(axis=1) & ~kept.any(axis=1)).any():
         kept[empty] = (present & (rng.random(present.shape) >= rate))[empty]
     return kept
-
-
-def _augment(rng: np.random.Generator, batch: Batch) -> None:
-    """Stretches fonts, and hides what users may not have: metrics, or any glyph beside z."""
-    fonts = len(batch["ids"])
-    # A raster fills its box at any width, so stretching a font changes only its metrics.
-    stretch = np.exp(rng.normal(0, _LOG_STRETCH, fonts) * (rng.random(fonts) < _STRETCHED))
-    for name in ("metrics", "target_metrics"):
-        batch[name][..., _HORIZONTAL] *= stretch[:, None, None]
-    batch["metrics"][rng.random(fonts) < _NO_SPACING, :, -1] = np.nan
-    batch["metrics"][rng.random(fonts) < _NO_METRICS] = np.nan
-    batch["attends"] = rng.random(fonts) >= _Z_ALONE

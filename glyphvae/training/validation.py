@@ -11,7 +11,8 @@ from glyphvae.corpus.corpus import Corpus
 from glyphvae.glyphs.scores import l2
 from glyphvae.model.font_model import FontModel
 from glyphvae.presets import OBSERVED_COUNTS
-from glyphvae.training.batches import Batch, Batches
+from glyphvae.training.augmentation import Batch
+from glyphvae.training.batches import Batches
 
 _HARD_BATCHES = 8
 _L2_FONTS, _L2_TARGETS, _FONTS_AT_ONCE = 192, 2, 32

@@ -1,22 +1,11 @@
 """The Python interface. TensorFlow starts only once the input is known to be good."""
 
-import functools
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from glyphvae import modelfile
-from glyphvae.errors import InputError
+from glyphvae import steps
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.harmonise import harmonise
-from glyphvae.fontfile.trace import trace
-from glyphvae.glyphs.glyph import Glyph
-from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import reading
-
-if TYPE_CHECKING:
-    from glyphvae.model.glyph_vae import GlyphVAE
 
 _LEAST_CERTAIN = 5
 
@@ -47,6 +36,7 @@ class Completion:
 
 def complete(
     source: str | Path,
+    text: str | None = None,
     *,
     name: str | None = None,
     seed: int | None = None,
@@ -63,45 +53,12 @@ def complete(
     Raises:
         InputError: With one line that names the file and the cause.
     """
-    file = _inspect(model)
-    start = reading.read(Path(source), file.charset)
-    given = start.glyphs
-    wanted = "".join(char for char in file.charset if char not in given)
-    made, doubts = _draw(file, given, wanted, seed) if wanted else ({}, {})
-    font = Font.extend(start.path, _outlines(given, made, start.units_per_em), name)
-    drawable = (char for char in doubts if char.isalnum() and char not in "ÆØßæøı")
+    file = steps.inspect_model(model)
+    start = reading.read(Path(source), file.charset, text)
+    wanted = steps.wanted(start, file.charset)
+    made, doubts = steps.draw(file, start.glyphs, wanted, seed) if wanted else ({}, {})
+    font = steps.build_font(start, made, name)
+    given = "".join(start.glyphs)
+    drawable = (char for char in doubts if char.isalnum() and char not in "ÆØßæøı" + given)
     doubtful = sorted(drawable, key=doubts.__getitem__, reverse=True)[:_LEAST_CERTAIN]
-    return Completion(font, "".join(given), font.added, "".join(doubtful))
-
-
-def _draw(
-    file: modelfile.ModelFile, given: Mapping[str, Glyph], wanted: str, seed: int | None
-) -> tuple[dict[str, Glyph], dict[str, float]]:
-    from glyphvae.model.drawing import draw
-
-    return draw(_load(file), given, wanted, seed)
-
-
-def _outlines(
-    given: Mapping[str, Glyph], made: Mapping[str, Glyph], units_per_em: int
-) -> dict[str, Outline]:
-    boxes = harmonise(*({c: g.metrics for c, g in font.items()} for font in (given, made)))
-    return {c: trace(Glyph(glyph.raster, boxes[c]), units_per_em) for c, glyph in made.items()}
-
-
-def _inspect(model: str | Path | None) -> modelfile.ModelFile:
-    file = modelfile.inspect(model)
-    file.require_latent()
-    return file
-
-
-@functools.lru_cache(maxsize=1)
-def _load(file: modelfile.ModelFile) -> "GlyphVAE":
-    from glyphvae.model import saving
-
-    model = saving.load(file)
-    if not model.knows_metrics:
-        raise InputError(
-            f"{file.path}: trained on pictures with no metrics, so it cannot set a font"
-        )
-    return model
+    return Completion(font, given, font.added, "".join(doubtful))

@@ -1,23 +1,17 @@
 """Reads whatever a user gives as the start of a font."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.sources.font import first_face
+from glyphvae.sources.source import Source
+
+__all__ = ["Source", "read"]
 
 
-@dataclass(frozen=True)
-class Source:
-    """`glyphs` holds the characters that the model knows, with metrics in font units."""
-
-    path: Path
-    units_per_em: int
-    glyphs: dict[str, Glyph]
-
-
-def read(path: Path, charset: str) -> Source:
+def read(path: Path, charset: str, text: str | None = None) -> Source:
+    """The letters in `path`. `text` is what a picture of lettering says."""
     face = first_face(path)
     glyphs = {
         char: Glyph(glyph.raster, glyph.metrics.scaled(face.units_per_em))

@@ -1,0 +1,29 @@
+"""What every reader returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image
+
+from glyphvae.glyphs.glyph import Glyph
+from glyphvae.glyphs.outline import Outline
+
+
+@dataclass(frozen=True)
+class Source:
+    """The start of a font. Metrics are in font units, and an advance is NaN where unknown.
+
+    Attributes:
+        glyphs: The characters that the model knows, as it sees them.
+        own: Every given character at full fidelity, as curves or as a large raster to trace.
+            Empty for a font file, whose glyphs stay in the file.
+        family: A name for the font, unless the source is a font file and has its own.
+        proof: For a picture, what was read as which character.
+    """
+
+    path: Path
+    units_per_em: int
+    glyphs: dict[str, Glyph]
+    own: dict[str, Outline | Glyph] = field(default_factory=dict)
+    family: str = ""
+    proof: Image.Image | None = None

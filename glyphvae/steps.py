@@ -1,0 +1,74 @@
+"""The steps from a source to a font, for the interfaces to combine.
+
+    file = inspect_model(None)
+    source = reading.read(path, file.charset, text)
+    made, doubts = draw(file, source.glyphs, wanted(source, file.charset))
+    font = build_font(source, made)
+
+TensorFlow starts at `load_model` or `draw`.
+"""
+
+import functools
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from glyphvae import modelfile
+from glyphvae.errors import InputError
+from glyphvae.fontfile.font import Font
+from glyphvae.fontfile.harmonise import harmonise
+from glyphvae.fontfile.trace import trace
+from glyphvae.glyphs.glyph import Glyph
+from glyphvae.glyphs.outline import Outline
+from glyphvae.sources.source import Source
+
+if TYPE_CHECKING:
+    from glyphvae.model.glyph_vae import GlyphVAE
+
+
+def inspect_model(model: str | Path | None) -> modelfile.ModelFile:
+    """Finds a model that can draw, by default the shipped one, without loading it."""
+    file = modelfile.inspect(model)
+    file.require_latent()
+    return file
+
+
+@functools.lru_cache(maxsize=1)
+def load_model(file: modelfile.ModelFile) -> "GlyphVAE":
+    from glyphvae.model import saving
+
+    model = saving.load(file)
+    if not model.knows_metrics:
+        raise InputError(
+            f"{file.path}: trained on pictures with no metrics, so it cannot set a font"
+        )
+    return model
+
+
+def wanted(source: Source, charset: str) -> str:
+    """What to ask the model for: absent characters, and given ones that need side bearings."""
+    spaced = {c for c, glyph in source.glyphs.items() if not math.isnan(glyph.metrics.advance)}
+    return "".join(char for char in charset if char not in spaced)
+
+
+def draw(
+    file: modelfile.ModelFile, given: Mapping[str, Glyph], chars: str, seed: int | None = None
+) -> tuple[dict[str, Glyph], dict[str, float]]:
+    """`chars` in the style and units of `given`, and the doubt about each."""
+    from glyphvae.model import drawing
+
+    return drawing.draw(load_model(file), given, chars, seed)
+
+
+def trace_all(
+    given: Mapping[str, Glyph], made: Mapping[str, Glyph], units_per_em: int
+) -> dict[str, Outline]:
+    """The outlines of `made`, aligned with `given`, which may be empty, and with each other."""
+    boxes = harmonise(*({c: g.metrics for c, g in font.items()} for font in (given, made)))
+    return {c: trace(Glyph(glyph.raster, boxes[c]), units_per_em) for c, glyph in made.items()}
+
+
+def build_font(source: Source, made: Mapping[str, Glyph], name: str | None = None) -> Font:
+    """The source's own letters, with the glyphs that the model drew for `wanted`."""
+    return Font.extend(source.path, trace_all(source.glyphs, made, source.units_per_em), name)

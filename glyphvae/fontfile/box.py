@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from fontTools.misc.transform import Transform
 
 from glyphvae.fontfile.contours import Contour
 from glyphvae.glyphs.glyph import Metrics
@@ -16,9 +17,9 @@ class Box(NamedTuple):
     high: complex
 
     @classmethod
-    def of(cls, metrics: Metrics) -> "Box":
+    def of(cls, metrics: Metrics, to_pixels: Transform) -> "Box":
         corners = [(metrics.left, metrics.top), (metrics.right, metrics.bottom)]
-        return cls(*(complex(*point) for point in metrics.to_pixels().transformPoints(corners)))
+        return cls(*(complex(*point) for point in to_pixels.transformPoints(corners)))
 
     def edge(self, outward: complex) -> float:
         """How far the box extends in one of the four axis directions."""

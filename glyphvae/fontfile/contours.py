@@ -3,13 +3,11 @@
 Here and in the steps that follow, a point or direction is the complex number column + row·i.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import contourpy
 import numpy as np
-
-from glyphvae.glyphs.glyph import SIZE
 
 STEP = 0.5  # Pixels between neighbouring points.
 
@@ -35,7 +33,7 @@ class Contour(NamedTuple):
 
 def find_contours(raster: np.ndarray) -> list[Contour]:
     """The edges of every piece and hole but specks and pinholes."""
-    field = _upsampler() @ raster @ _upsampler().T
+    field = _upsampler(raster.shape[0]) @ raster @ _upsampler(raster.shape[1]).T
     generator = contourpy.contour_generator(z=_lift_thin_features(field), line_type="Separate")
     contours = []
     for line in generator.lines(0.5):
@@ -64,11 +62,11 @@ def _gaussian(pixels: float) -> np.ndarray:
     return kernel / kernel.sum()
 
 
-@cache
-def _upsampler() -> np.ndarray:
+@lru_cache(maxsize=4)
+def _upsampler(size: int) -> np.ndarray:
     """A cubic B-spline along one axis, as a matrix. Sharper kernels ripple with the grid."""
-    centres = (np.arange((SIZE + 2 * _BORDER) * _ZOOM) + 0.5) / _ZOOM - _BORDER
-    x = np.abs(np.subtract.outer(centres, np.arange(SIZE) + 0.5))
+    centres = (np.arange((size + 2 * _BORDER) * _ZOOM) + 0.5) / _ZOOM - _BORDER
+    x = np.abs(np.subtract.outer(centres, np.arange(size) + 0.5))
     return (((2 - x).clip(0) ** 3 - 4 * (1 - x).clip(0) ** 3) / 6).astype(np.float32)
 
 
@@ -79,7 +77,7 @@ def _lift_thin_features(field: np.ndarray) -> np.ndarray:
     That never holds at a plain edge or a corner, so those stay put.
     """
     lifted = field.copy()
-    flat, row = field.ravel(), len(field)
+    flat, row = field.ravel(), field.shape[1]
     start, stop = 4 * row, flat.size - 4 * row
     middle = flat[start:stop]
     floor, ceiling = np.ones_like(middle), np.zeros_like(middle)
@@ -126,8 +124,7 @@ def _measure(points: np.ndarray, field: np.ndarray) -> Contour:
 def _sample(field: np.ndarray, points: np.ndarray) -> np.ndarray:
     x, y = ((part + _BORDER) * _ZOOM - 0.5 for part in (points.real, points.imag))
     column, row = x.astype(int), y.astype(int)
-    index, flat, across = row * len(field) + column, field.ravel(), x - column
-    upper, lower = (
-        flat[i] * (1 - across) + flat[i + 1] * across for i in (index, index + len(field))
-    )
+    flat, stride = field.ravel(), field.shape[1]
+    index, across = row * stride + column, x - column
+    upper, lower = (flat[i] * (1 - across) + flat[i + 1] * across for i in (index, index + stride))
     return upper + (lower - upper) * (y - row)

@@ -1,8 +1,8 @@
 """Undoing the network's blur, so that corners and hairlines can be told from noise."""
 
-import numpy as np
+from functools import lru_cache
 
-from glyphvae.glyphs.glyph import SIZE
+import numpy as np
 
 _MAX_BLUR = 0.8
 _NEGLIGIBLE_BLUR = 0.3
@@ -26,14 +26,20 @@ def sharpen(raster: np.ndarray, blur: float) -> np.ndarray:
     """
     if blur < _NEGLIGIBLE_BLUR:
         return raster
-    offsets = np.subtract.outer(np.arange(SIZE), np.arange(SIZE))
+    down, across = (_blurring(size, blur) for size in raster.shape)
+    target, down, across = down @ raster @ across, down @ down, across @ across
+    sharp = ahead = raster
+    for step in range(_ITERATIONS):
+        previous, sharp = sharp, (ahead + target - down @ ahead @ across).clip(0, 1)
+        ahead = sharp + step / (step + 3) * (sharp - previous)
+    return sharp
+
+
+@lru_cache(maxsize=2)
+def _blurring(size: int, blur: float) -> np.ndarray:
+    """A Gaussian blur along one axis, as a matrix."""
+    offsets = np.subtract.outer(np.arange(size), np.arange(size))
     kernel = np.exp(-0.5 * (offsets / blur) ** 2)
     # The tails would otherwise be denormal numbers, which are slow to multiply.
     kernel[np.abs(offsets) > 3] = 0
-    kernel = (kernel / kernel[SIZE // 2].sum()).astype(np.float32)
-    target, twice = kernel @ raster @ kernel, kernel @ kernel
-    sharp = ahead = raster
-    for step in range(_ITERATIONS):
-        previous, sharp = sharp, (ahead + target - twice @ ahead @ twice).clip(0, 1)
-        ahead = sharp + step / (step + 3) * (sharp - previous)
-    return sharp
+    return (kernel / kernel[size // 2].sum()).astype(np.float32)

@@ -20,7 +20,7 @@ _TOLERANCE_EMS = 0.002  # Governs small glyphs such as a full stop, which the ra
 
 
 def trace(glyph: Glyph, units_per_em: int) -> Outline:
-    """The outline of `glyph`, whose metrics are in font units.
+    """The outline of `glyph`, whose metrics are in font units and whose raster has any shape.
 
     Contours are closed, made of lines and cubics, and do not overlap; outer ones run anticlockwise.
     """
@@ -32,7 +32,8 @@ def trace(glyph: Glyph, units_per_em: int) -> Outline:
     contours = find_contours(sharpen(raster, blur))
     if not contours:
         return Outline(pathops.Path(), metrics.advance)
-    box, to_pixels = Box.of(metrics), metrics.to_pixels()
+    to_pixels = metrics.to_pixels(raster.shape)
+    box = Box.of(metrics, to_pixels)
     spans = [split_into_spans(contour, box, blur) for contour in box.fill(contours)]
     pixels_per_em = units_per_em * min(to_pixels.xx, -to_pixels.yy)
     tolerance = max(_TOLERANCE_PIXELS, _TOLERANCE_EMS * pixels_per_em)

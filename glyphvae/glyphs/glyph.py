@@ -26,7 +26,7 @@ class Metrics(NamedTuple):
     def scaled(self, factor: float) -> "Metrics":
         return Metrics(*(factor * value for value in self))
 
-    def to_pixels(self) -> Transform:
+    def to_pixels(self, shape: tuple[int, ...] = (SIZE, SIZE)) -> Transform:
         """Maps the glyph's coordinates to the raster's, where (0, 0) is the top left corner.
 
         The box is stretched to fill the raster both ways, so stems and alignment zones fall on
@@ -34,19 +34,21 @@ class Metrics(NamedTuple):
         and centred.
         """
         width, height = self.right - self.left, self.top - self.bottom
-        inner = SIZE - 2 * MARGIN
+        rows, columns = shape
+        across, down = width / (columns - 2 * MARGIN), height / (rows - 2 * MARGIN)
         return (
             Transform()
-            .translate(SIZE / 2, SIZE / 2)
-            .scale(
-                inner / max(width, height / MAX_STRETCH), -inner / max(height, width / MAX_STRETCH)
-            )
+            .translate(columns / 2, rows / 2)
+            .scale(1 / max(across, down / MAX_STRETCH), -1 / max(down, across / MAX_STRETCH))
             .translate(-(self.left + self.right) / 2, -(self.bottom + self.top) / 2)
         )
 
 
 class Glyph(NamedTuple):
-    """`raster` is SIZE × SIZE float32 ink coverage, 0 for paper and 1 for ink, top row first."""
+    """`raster` is float32 ink coverage, 0 for paper and 1 for ink, top row first.
+
+    It is SIZE × SIZE for the model. The tracer takes any shape.
+    """
 
     raster: np.ndarray
     metrics: Metrics

@@ -10,14 +10,17 @@ TensorFlow starts at `load_model` or `draw`.
 
 import functools
 import math
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING
 
 from glyphvae import modelfile
 from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.harmonise import harmonise
+from glyphvae.fontfile.shapes import moved
 from glyphvae.fontfile.trace import trace
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
@@ -71,4 +74,23 @@ def trace_all(
 
 def build_font(source: Source, made: Mapping[str, Glyph], name: str | None = None) -> Font:
     """The source's own letters, with the glyphs that the model drew for `wanted`."""
-    return Font.extend(source.path, trace_all(source.glyphs, made, source.units_per_em), name)
+    new = {char: glyph for char, glyph in made.items() if char not in source.glyphs}
+    outlines = trace_all(source.glyphs, new, source.units_per_em)
+    if not source.own:
+        return Font.extend(source.path, outlines, name, source.compiled)
+    for char, drawing in source.own.items():
+        outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
+        outlines[char] = _spaced(outline, char, made)
+    font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
+    font.credit(source.path, source.own)
+    return font
+
+
+def _spaced(outline: Outline, char: str, made: Mapping[str, Glyph]) -> Outline:
+    """Gives a drawing the side bearings that the model gave its character, or else usual ones."""
+    like = made.get(char) or made.get(unicodedata.normalize("NFD", char)[0])
+    boxes = [glyph.metrics for glyph in ([like] if like else made.values())]
+    before = median([box.left for box in boxes] or [0])
+    after = median([box.advance - box.right for box in boxes] or [0])
+    left, _, right, _ = outline.path.bounds
+    return Outline(moved(outline.path, before - left), max(before + right - left + after, 1))

@@ -3,10 +3,15 @@
 import sys
 from importlib import metadata
 
-from glyphvae.cli import complete, export, prepare
+from glyphvae.cli import complete, export, prepare, template
 from glyphvae.cli.command import fail
 
-COMMANDS = {"complete": complete.COMMAND, "prepare": prepare.COMMAND, "export": export.COMMAND}
+COMMANDS = {
+    "complete": complete.COMMAND,
+    "template": template.COMMAND,
+    "prepare": prepare.COMMAND,
+    "export": export.COMMAND,
+}
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path, require_new_folder
+from glyphvae.sources.names import character_named
 
 FONT_SUFFIXES = (".ttf", ".otf", ".woff2", ".woff")
 PICTURE_FOLDERS = ("*.svg", "*.png")
@@ -28,6 +29,18 @@ def check_destination(path: str | Path, source: str | Path | None = None) -> tup
         )
     check_writable(path, source, folder=suffix not in FONT_SUFFIXES)
     return path, suffix
+
+
+def check_picture(path: str | Path, source: str | Path | None, kind: str) -> Path:
+    """Refuses a place where a PNG cannot go. `kind` reads like "a specimen"."""
+    path = Path(path)
+    if path.suffix.lower() != ".png":
+        raise InputError(f"{path}: {kind} is a picture; end the name in .png")
+    check_writable(path, source)
+    among_drawings = source is not None and path.resolve().parent == Path(source).resolve()
+    if among_drawings and character_named(path.stem):
+        raise InputError(f"{path}: this names one of the source's drawings; choose another place")
+    return path
 
 
 def check_writable(path: Path, source: str | Path | None, folder: bool = False) -> None:

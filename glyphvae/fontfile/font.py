@@ -2,17 +2,17 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pathops
 
-from glyphvae.errors import InputError
+from glyphvae.errors import InputError, brief
 from glyphvae.fontfile import original
 from glyphvae.fontfile.accents import COMPOSABLE, compose
-from glyphvae.fontfile.destination import FONT_SUFFIXES, check_destination, check_writable, writing
+from glyphvae.fontfile.destination import FONT_SUFFIXES, check_destination, check_picture, writing
 from glyphvae.fontfile.glyph_tables import NOTDEF, Addition, add_glyphs, with_other_curves
 from glyphvae.fontfile.gpos import add_kerning, read_kerning
 from glyphvae.fontfile.kerning import is_kerned, kern
@@ -61,15 +61,25 @@ class Font:
         self._outlines = given | {char: self._additions[char].outline for char in self.added}
         self._additions |= _essentials(present, made, self._outlines, self._style)
 
+        self._unkerned = self.added
         self._is_cff = "CFF " in font
         self._data = self._build(base)
 
     @classmethod
-    def extend(cls, source: Path, made: Mapping[str, Outline], name: str | None = None) -> "Font":
-        """The font in `source` with what it lacks. `made` is in its units, and replaces no ink."""
+    def extend(
+        cls,
+        source: Path,
+        made: Mapping[str, Outline],
+        name: str | None = None,
+        compiled: bytes | None = None,
+    ) -> "Font":
+        """The font in `source` with what it lacks. `made` is in its units, and replaces no ink.
+
+        A source that is not itself a font file comes `compiled` as one.
+        """
         name = None if name is None else check_name(name)
         with _blaming(source):
-            return cls(original.read(source), made, name, source)
+            return cls(compiled or original.read(source), made, name, source)
 
     @classmethod
     def new(cls, outlines: Mapping[str, Outline], name: str, units_per_em: int = 1000) -> "Font":
@@ -77,6 +87,11 @@ class Font:
         if not 16 <= units_per_em <= 16384:
             raise InputError(f"a font has 16 to 16384 units per em, not {units_per_em}")
         return cls(original.blank(units_per_em), outlines, check_name(name), None)
+
+    def credit(self, source: Path, given: Container[str]) -> None:
+        """Marks characters of a new font as given in `source`, which is then never overwritten."""
+        self._source = source
+        self.added = "".join(char for char in self.added if char not in given)
 
     def save(self, path: str | Path) -> None:
         """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
@@ -98,10 +113,7 @@ class Font:
         """Writes a PNG that shows the characters, given ones in red, and some text."""
         from glyphvae.fontfile.specimen import draw_specimen
 
-        path = Path(path)
-        if path.suffix.lower() != ".png":
-            raise InputError(f"{path}: a specimen is a picture; end the name in .png")
-        check_writable(path, self._source)
+        path = check_picture(path, self._source, "a specimen")
         characters = "".join(sorted(self._outlines, key=_chart_order))
         picture = draw_specimen(self._data, self.family, self._style, characters, self.added)
         with writing(path) as draft:
@@ -123,7 +135,7 @@ class Font:
         if kerned and not self._style.pitch:
             glyphs = [names[char] for char in kerned]
             own = read_kerning(font, glyphs)
-            add_kerning(font, glyphs, kern(kerned, self._style, own, self.added))
+            add_kerning(font, glyphs, kern(kerned, self._style, own, self._unkerned))
         describe(font, self.family, self._style, self._outlines.values())
         return original.dump(font)
 
@@ -136,8 +148,7 @@ def _blaming(source: Path | None) -> Iterator[None]:
     except Exception as error:
         if source is None or isinstance(error, InputError):
             raise
-        reason = " ".join(str(error).split())[:120] or type(error).__name__
-        raise InputError(f"{source}: damaged or unsupported font ({reason})") from error
+        raise InputError(f"{source}: damaged or unsupported font ({brief(error)})") from error
 
 
 def _cleaned(made: Mapping[str, Outline]) -> dict[str, Outline]:

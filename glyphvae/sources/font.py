@@ -146,9 +146,9 @@ def _open(path: Path, data: bytes, index: int) -> freetype.Face:
     return face
 
 
-def first_face(path: Path) -> Face:
+def first_face(path: Path, data: bytes | None = None) -> Face:
     """The font in a file: a collection's first member, a variable font's default instance."""
-    return Face(path, _open(path, read_sfnt(path), 0))
+    return Face(path, _open(path, data or read_sfnt(path), 0))
 
 
 def all_faces(path: Path) -> Iterator[Face]:

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import Glyph
-from glyphvae.sources.font import first_face
+from glyphvae.sources import decoding, font
+from glyphvae.sources.folder import read_folder
+from glyphvae.sources.pictures import read_picture
 from glyphvae.sources.source import Source
 
 __all__ = ["Source", "read"]
@@ -12,11 +14,30 @@ __all__ = ["Source", "read"]
 
 def read(path: Path, charset: str, text: str | None = None) -> Source:
     """The letters in `path`. `text` is what a picture of lettering says."""
-    face = first_face(path)
+    suffix = path.suffix.lower()
+    if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
+        source = read_picture(path, charset, text)
+    elif suffix == ".pdf":
+        raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
+    elif text is not None and path.exists():
+        raise InputError(f"{path}: a text goes only with a picture, such as a .png, .jpg or .svg")
+    elif suffix == ".ufo" and path.is_dir():
+        from glyphvae.sources.ufo import compile_ufo
+
+        source = _read_font(path, charset, compile_ufo(path))
+    elif path.is_dir():
+        source = read_folder(path, charset)
+    else:
+        source = _read_font(path, charset)
+    if not source.glyphs:
+        raise InputError(f"{path}: has none of the characters that the model knows")
+    return source
+
+
+def _read_font(path: Path, charset: str, compiled: bytes | None = None) -> Source:
+    face = font.first_face(path, compiled)
     glyphs = {
         char: Glyph(glyph.raster, glyph.metrics.scaled(face.units_per_em))
         for char, glyph in face.glyphs(charset).items()
     }
-    if not glyphs:
-        raise InputError(f"{path}: has none of the characters that the model knows")
-    return Source(path, face.units_per_em, glyphs)
+    return Source(path, face.units_per_em, glyphs, compiled=compiled)

@@ -19,6 +19,7 @@ class Source:
             Empty for a font file, whose glyphs stay in the file.
         family: A name for the font, unless the source is a font file and has its own.
         proof: For a picture, what was read as which character.
+        compiled: For a UFO, the font file that it makes.
     """
 
     path: Path
@@ -27,3 +28,4 @@ class Source:
     own: dict[str, Outline | Glyph] = field(default_factory=dict)
     family: str = ""
     proof: Image.Image | None = None
+    compiled: bytes | None = None

@@ -1,0 +1,195 @@
+"""Matching pieces of ink to the characters of a text, and doubting the result."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy import special
+
+from glyphvae.sources import recogniser
+from glyphvae.sources.pieces import HEIGHT, Pieces
+from glyphvae.sources.recogniser import CLASSES, class_of, typical_extent
+
+# Scores and costs are natural logarithms of probabilities.
+_LEAST_WHOLE, _LEAST_CUT = -5.5, -3.0
+_UNTAUGHT = -2.0
+_CUT_COST, _THICK_CUT_COST = 1.0, 6.0
+_SKIP_COST = 60.0  # For leaving out as much ink as a usual letter has.
+_MOST_SKIPPED = 0.12  # Of a usual letter's ink, in one blot.
+_MOST_DISPROPORTION = 2.0
+_WIDEST, _MOST_PIECES = 2.8 * HEIGHT, 16
+# Only size or place tells these apart, and the recogniser sees neither.
+_ALIKE = [
+    *(char + char.upper() for char in "csuvwxzpćóśúýźçø"),
+    *("oO0", "Il1|ı", "-–—_", ",’'", "‘'`", "´'", '"”“', ".,", "ií"),
+]
+_SHORT, _TALL = "aemnr", "ABDEFGHKLMNRTbdhkl"
+
+
+class Letter(NamedTuple):
+    """The pieces from `start` up to `stop`, read as `char`. It `resembles` some character most."""
+
+    char: str
+    start: int
+    stop: int
+    box: np.ndarray
+    score: float
+    is_cut: bool
+    resembles: str
+
+
+class Match(NamedTuple):
+    """`doubt` is empty if the letters can be trusted, and otherwise says why not."""
+
+    pieces: Pieces
+    letters: list[Letter]
+    score: float
+    doubt: str
+
+
+def match(pieces: Pieces, text: str) -> Match:
+    """The likeliest way to deal the pieces out to `text`, which has no white space."""
+    runs, boxes = _runs(pieces)
+    seen = recogniser.log_probabilities(
+        cv2.inRange(pieces.labels[top:bottom, left:right], start + 1, stop)
+        for (start, stop), (left, top, right, bottom) in zip(runs.tolist(), boxes, strict=True)
+    )
+    # A boundary between pieces is a cut if some blot has pieces on both sides of it.
+    severed = np.zeros(len(pieces.areas) + 1)
+    for blot in np.unique(pieces.blots):
+        members = np.flatnonzero(pieces.blots == blot)
+        for before, after in zip(members, members[1:], strict=False):
+            severed[before + 1 : after + 1] += pieces.cuts[before]
+    cut_costs = (_CUT_COST * (severed > 0) + _THICK_CUT_COST * severed / HEIGHT)[runs].sum(1) / 2
+    is_cut = cut_costs > 0
+    changes = np.diff(pieces.blots, prepend=-1).astype(bool).cumsum()
+    is_lone = ~is_cut & (changes[runs[:, 0]] == changes[runs[:, 1] - 1])
+    scores = {char: _scores(seen, char, is_cut, is_lone) for char in set(text)}
+    shares = pieces.areas * len(text) / pieces.areas.sum()
+    table = np.array([scores[char] - cut_costs for char in text])
+    total, chosen = _best_path(
+        runs, table, 0.3 + _SKIP_COST * shares + 3 * (severed[1:] + severed[:-1] > 0)
+    )
+    letters = [
+        Letter(
+            char,
+            runs[run, 0],
+            runs[run, 1],
+            boxes[run],
+            scores[char][run],
+            is_cut[run],
+            CLASSES[seen[run].argmax()],
+        )
+        for char, run in zip(text, chosen, strict=False)
+    ]
+    doubt = _doubt(pieces, letters, shares) if letters else "there is too little ink for so many"
+    return Match(pieces, letters, total, doubt)
+
+
+def _runs(pieces: Pieces) -> tuple[np.ndarray, np.ndarray]:
+    """The start and stop of each run of pieces that could be a letter, and its box."""
+    runs, boxes = [], []
+    lines, corners = pieces.lines.tolist(), pieces.boxes.tolist()
+    for start, box in enumerate(corners):
+        for last in range(start, min(start + _MOST_PIECES, len(corners))):
+            box = [*map(min, box[:2], corners[last][:2]), *map(max, box[2:], corners[last][2:])]
+            too_wide = box[2] - box[0] > max(_WIDEST, 2 * (box[3] - box[1]))
+            if last > start and (lines[last] != lines[start] or too_wide):
+                break
+            runs.append((start, last + 1))
+            boxes.append(box)
+    return np.array(runs), np.array(boxes)
+
+
+def _scores(seen: np.ndarray, char: str, is_cut: np.ndarray, is_lone: np.ndarray) -> np.ndarray:
+    own = class_of(char)
+    if own is None:
+        # With no idea of its shape, a character is accepted only as whole blots.
+        return np.where(
+            is_cut, 10 * _UNTAUGHT, _UNTAUGHT + 0.1 * np.log1p(-0.99 * np.exp(seen[:, -1]))
+        )
+    alike = {own} | {CLASSES.index(c) for group in _ALIKE if CLASSES[own] in group for c in group}
+    # A lone blot is seldom part of a letter or several, however odd it looks.
+    allowance = -np.log1p(-0.9 * np.exp(seen[:, -1])) * is_lone
+    return special.logsumexp(seen[:, sorted(alike)], axis=1).clip(-25) + allowance
+
+
+def _best_path(runs: np.ndarray, table: np.ndarray, skips: np.ndarray) -> tuple[float, list[int]]:
+    """The Viterbi path: a run for each row of `table`, in order, paying for pieces left out."""
+    skipped = np.append(0, skips.cumsum())
+    starts, stops = runs.T
+    best, arrivals = -skipped, []
+    for scores in table:
+        arrivals.append(best[starts] + scores + skipped[stops])
+        ending = np.full(len(skipped), -np.inf)
+        np.maximum.at(ending, stops, arrivals[-1])
+        best = np.maximum.accumulate(ending) - skipped
+    if best[-1] == -np.inf:
+        return -np.inf, []
+    chosen, end = [], len(skips)
+    for arrival in reversed(arrivals):
+        chosen.append(int(np.where(stops <= end, arrival, -np.inf).argmax()))
+        end = starts[chosen[-1]]
+    return float(best[-1]), chosen[::-1]
+
+
+def _doubt(pieces: Pieces, letters: list[Letter], shares: np.ndarray) -> str:
+    def margin(letter: Letter) -> float:
+        return letter.score - (_LEAST_CUT if letter.is_cut else _LEAST_WHOLE)
+
+    def named(letter: Letter) -> str:
+        place = sum(other.start <= letter.start for other in letters)
+        return f"character {place}, {letter.char!r},"
+
+    worst = min(letters, key=margin)
+    if margin(worst) < 0:
+        known = worst.resembles != recogniser.NOT_A_CHARACTER
+        looks = f"more like {worst.resembles!r}" if known else "like part of a letter, or several"
+        return f"{named(worst)} looks {looks}"
+    left_out = shares.copy()
+    for letter in letters:
+        left_out[letter.start : letter.stop] = 0
+    if np.bincount(pieces.blots, left_out).max() > _MOST_SKIPPED:
+        return "some of the ink belongs to no character"
+    for line in np.unique(pieces.lines):
+        neighbours = [letter for letter in letters if pieces.lines[letter.start] == line]
+        if odd := _in_the_other_case(neighbours):
+            return f"{named(odd)} has the size or place of {odd.char.swapcase()!r}"
+        if odd := _out_of_proportion(neighbours):
+            return f"{named(odd)} is out of proportion to its neighbours"
+    return ""
+
+
+def _height(letter: Letter) -> int:
+    return letter.box[3] - letter.box[1]
+
+
+def _in_the_other_case(line: list[Letter]) -> Letter | None:
+    """A letter such as o or P, whose cases have one shape, that has the wrong size or place."""
+    shorts, talls = ([_height(one) for one in line if one.char in kind] for kind in (_SHORT, _TALL))
+    sitting = [letter for letter in line if letter.char in _SHORT + _TALL]
+    if not sitting:
+        return None
+    short = np.median(shorts) if shorts else 0.8 * np.median(talls)
+    tall = np.median(talls) if talls else 1.25 * short
+    for letter in line:
+        if letter.char in "cosuvwxCOSUVWXZ" and tall > 1.2 * short:
+            tallness = (_height(letter) - short) / (tall - short)
+            if tallness > 0.8 if letter.char.islower() else tallness < (0.3 if shorts else -0.1):
+                return letter
+        if letter.char in "pP":
+            nearest = min(sitting, key=lambda other: abs(other.start - letter.start))
+            drop = (letter.box[3] - nearest.box[3]) / _height(letter)
+            if drop < 0.04 if letter.char == "p" else drop > 0.25:
+                return letter
+    return None
+
+
+def _out_of_proportion(line: list[Letter]) -> Letter | None:
+    """A letter far larger or smaller than the rest, as when a shadow has been taken for ink."""
+    letters = [letter for letter in line if letter.char.isalnum()]
+    if not letters:
+        return None
+    sizes = np.log([_height(letter) / np.ptp(typical_extent(letter.char)) for letter in letters])
+    excess = np.abs(sizes - np.median(sizes))
+    return letters[excess.argmax()] if excess.max() > np.log(_MOST_DISPROPORTION) else None

@@ -1,0 +1,45 @@
+"""The character that a drawing's file name stands for."""
+
+import re
+import sys
+import unicodedata
+
+from fontTools import agl
+
+_CODE = re.compile(r"(?:u\+?|uni|0x)([0-9a-f]{4,6})|(?:0x)([0-9a-f]{2})", re.IGNORECASE)
+_CASE_WORDS = {
+    **dict.fromkeys(("upper", "uppercase", "capital", "cap", "caps", "uc", "big"), str.upper),
+    **dict.fromkeys(("lower", "lowercase", "small", "lc"), str.lower),
+}
+# Everyday names, beside those of Unicode and the Adobe Glyph List.
+_EVERYDAY = {"dot": ".", "dash": "-", "minus": "-", "exclamation": "!", "hash": "#", "star": "*"}
+
+
+def character_named(stem: str) -> str | None:
+    """The visible character for `A`, `A_`, `a_lower`, `U+0041`, `ampersand` and the like."""
+    char = _look_up(unicodedata.normalize("NFC", stem))
+    return char if len(char) == 1 and unicodedata.category(char)[0] not in "CZ" else None
+
+
+def _look_up(name: str) -> str:
+    if len(name) == 1:
+        return name
+    if code := _CODE.fullmatch(name):
+        return chr(min(int(code[1] or code[2], 16), sys.maxunicode))
+    words = [word for word in re.split(r"[-_. ]", name) if word.lower() not in ("", "letter")]
+    if len(words) == 2:
+        for letter, case in (words, words[::-1]):
+            if case.lower() in _CASE_WORDS:
+                return _CASE_WORDS[case.lower()](_look_up(letter))
+    # A UFO puts an underscore after each capital, as in A_ and A_E_.
+    joined = "".join(words)
+    if len(joined) == 1:
+        return joined
+    if char := _EVERYDAY.get(joined.lower()) or agl.toUnicode(joined):
+        return char
+    try:
+        return unicodedata.lookup(" ".join(words))
+    except KeyError:
+        # The capital of Ampersand means nothing, but that of Eacute does.
+        char = agl.toUnicode(joined.lower())
+        return "" if char.isalpha() else char

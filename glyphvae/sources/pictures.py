@@ -1,0 +1,56 @@
+"""One picture of several letters: lettering with its text, a template, or a Capitals64 strip."""
+
+from pathlib import Path
+
+import numpy as np
+
+from glyphvae.errors import InputError
+from glyphvae.glyphs.charsets import CAPITALS
+from glyphvae.glyphs.glyph import SIZE
+from glyphvae.glyphs.outline import Outline
+from glyphvae.sources import drawings
+from glyphvae.sources.decoding import decode
+from glyphvae.sources.ink import coverage, shrunk
+from glyphvae.sources.lettering import read_lettering
+from glyphvae.sources.source import Source
+from glyphvae.sources.svg import read_svg
+from glyphvae.sources.template import read_template
+
+_SVG_SIDE = 3000
+
+
+def read_picture(path: Path, charset: str, text: str | None) -> Source:
+    picture = _rendered(path) if path.suffix.lower() == ".svg" else decode(path)
+    if text is not None:
+        return read_lettering(path, picture, text, charset)
+    if picture.shape[:2] == (SIZE, SIZE * len(CAPITALS)):
+        return _read_strip(path, picture, charset)
+    if source := read_template(path, picture, charset):
+        return source
+    if not coverage(shrunk(picture, 1000)).any():
+        raise InputError(f"{path}: the picture is blank")
+    raise InputError(
+        f"{path}: say what the picture reads with --text; "
+        "it is not a whole template page or a Capitals64 strip"
+    )
+
+
+def _rendered(path: Path) -> np.ndarray:
+    outline = Outline(read_svg(path).path, np.nan)
+    if not outline.path.area > 0:
+        raise InputError(f"{path}: the picture is blank")
+    box = drawings.box_of(outline)
+    sides = np.array([box.top - box.bottom, box.right - box.left])
+    rows, columns = (sides * _SVG_SIDE / sides.max() + 5).astype(int).tolist()
+    ink = np.pad(drawings.rasterised(outline, (rows, columns)), _SVG_SIDE // 30)
+    return np.dstack([(255 - 255 * ink).astype(np.uint8)] * 3)
+
+
+def _read_strip(path: Path, picture: np.ndarray, charset: str) -> Source:
+    """Each letter of a strip was scaled to fill its cell, so each is sized by itself."""
+    cells = np.hsplit(255 - picture.min(axis=2), len(CAPITALS))
+    glyphs = zip(CAPITALS, map(drawings.from_ink, cells), strict=True)
+    own = {char: drawings.placed_alone(char, glyph) for char, glyph in glyphs if glyph}
+    if not own:
+        raise InputError(f"{path}: every cell of the strip is blank")
+    return drawings.source_of(path, own, charset)

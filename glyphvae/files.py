@@ -7,6 +7,8 @@ from pathlib import Path
 
 from glyphvae.errors import InputError
 
+SCRATCH_PREFIX = ".partial-"
+
 
 def require_file(path: Path, kind: str, max_megabytes: int | None = None) -> None:
     """Refuses anything but a non-empty file. `kind` reads like "a font file"."""
@@ -35,7 +37,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
     """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=path.parent) as scratch:
         draft = Path(scratch) / path.name
         yield draft
         draft.replace(path)

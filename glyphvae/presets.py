@@ -26,7 +26,6 @@ class Preset:
 
     cauchy_weight: float = 1.0
     cauchy_scale: float = 0.001
-    cauchy_anneal_steps: int = 0
     gaussian_weight: float = 0.0
     bernoulli_weight: float = 0.0
     warp: bool = False
@@ -117,7 +116,7 @@ DEFAULT = dataclasses.replace(
     observed_counts=(1, 2, 3, 4, 6, 8, 8, 8, 8, 16),
     targets_per_font=8,
     augment=True,
-    learning_rate=4e-3,
+    learning_rate=2.5e-3,
     weight_decay=0.05,
     clip_norm=10_000.0,
     steps=25_000,
@@ -128,21 +127,23 @@ CAPITALS64 = dataclasses.replace(
     forms=1,
     cauchy_weight=0.0,
     bernoulli_weight=0.0,
-    gaussian_weight=4.0,
+    gaussian_weight=16.0,
     warp=False,
     fonts_per_batch=32,
     observed_counts=OBSERVED_COUNTS,
     targets_per_font=6,
     augment=False,
+    steps=6500,
 )
 PAPER_FC = dataclasses.replace(
     _SHORT_RUN,
     name="paper-fc",
     architecture="dense",
-    cauchy_anneal_steps=4000,
-    fonts_per_batch=32,
+    cauchy_scale=0.3,
+    fonts_per_batch=64,
+    targets_per_font=8,
     learning_rate=4e-3,
-    steps=5000,
+    steps=4000,
 )
 PAPER_SMALL = dataclasses.replace(
     PAPER_FC,

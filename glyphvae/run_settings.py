@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-STRATEGIES = ("single", "mirrored")
+STRATEGIES = ("single", "mirrored", "multi_worker")
 PRECISIONS = ("auto", "float32", "mixed_bfloat16")
 
 

@@ -29,7 +29,12 @@ def _define(values: flags.FlagValues) -> None:
     count("steps", None, "Steps in all. Default: the preset's, unless --minutes is given.")
     about = "Minutes of training in all, over any number of resumptions."
     flags.DEFINE_float("minutes", None, about, lower_bound=0.001, flag_values=values)
-    choice("strategy", RunSettings.strategy, STRATEGIES, "mirrored uses every GPU.")
+    choice(
+        "strategy",
+        RunSettings.strategy,
+        STRATEGIES,
+        "mirrored uses every GPU; multi_worker reads TF_CONFIG.",
+    )
     choice("precision", RunSettings.precision, PRECISIONS, "auto is the faster for the device.")
     count(
         "seed",

@@ -4,11 +4,10 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import joblib
 import numpy as np
 from tqdm import tqdm
 
-from glyphvae.corpus import corpus, metadata
+from glyphvae.corpus import corpus, metadata, workers
 from glyphvae.corpus.restyle import restyle
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path, require_new_folder
@@ -18,6 +17,7 @@ from glyphvae.sources import font
 
 # One glyph to observe and one to predict.
 MIN_GLYPHS = 2
+MAX_SECONDS_A_FILE = 60
 
 Rendered = tuple[dict[str, str], dict[str, np.ndarray]]
 
@@ -46,10 +46,13 @@ def prepare(
     paths: list[Path] = []
 
     def rows(title: str, seeds: Mapping[Path, int | None]) -> Iterator[dict[str, np.ndarray]]:
-        jobs = (joblib.delayed(_render)(path, charset, seed) for path, seed in seeds.items())
-        results = joblib.Parallel(n_jobs=-1, return_as="generator")(jobs)
+        jobs = [(path, charset, seed) for path, seed in seeds.items()]
+        results = workers.map_in_order(_render, jobs, MAX_SECONDS_A_FILE)
         progress = tqdm(results, title, len(seeds), unit=" files", disable=None)
         for result, path in zip(progress, seeds, strict=True):
+            result = (
+                result or f"{path}: crashed the rasteriser, or took over {MAX_SECONDS_A_FILE} s"
+            )
             if isinstance(result, str):
                 skipped.append(result)
                 tqdm.write(f"Skipped {result}", sys.stderr)

@@ -23,8 +23,6 @@ from glyphvae.presets import Preset
 GRID = 8
 SKETCH_SIZE = 16
 _CODE, _PATCH = 256, 96
-# A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
-_START_LOG_VARIANCE = -5.0
 
 
 def _conv(filters: int, size: int = 3, strides: int = 1, **kwargs: Any) -> keras.Layer:
@@ -62,9 +60,6 @@ class AttentiveEncoder(keras.layers.Layer):
                 keras.layers.Dense(2 * preset.latent_size),
             ]
         )
-        self.posterior_start = [0.0] * preset.latent_size + [
-            _START_LOG_VARIANCE
-        ] * preset.latent_size
 
     def call(self, rasters: Tensor, labels: Tensor, observed: Tensor) -> Tensors:
         labels = merge_fonts(labels)
@@ -76,7 +71,7 @@ class AttentiveEncoder(keras.layers.Layer):
         )
         posterior = self.per_font(self.pool(self.features(codes), observed))
         return {
-            "posterior": posterior + ops.array(self.posterior_start, posterior.dtype),
+            "posterior": posterior,
             "codes": codes,
             "patches": ops.reshape(grid, (ops.shape(rasters)[0], -1, grid.shape[-1])),
         }
@@ -118,7 +113,7 @@ class FormPlanner(keras.layers.Layer):
     def call(self, ids: Tensor, embedded: Tensor, z: Tensor, memory: Tensors) -> Tensors:
         code = self.before(self.join(ops.concatenate([embedded, each_glyph(z, ids)], axis=-1)))
         code = self.after(self.attention(code, memory["codes"], memory["visible"]))
-        forms = self.form(ids[..., None] * self.forms + ops.arange(self.forms, dtype="int32"))
+        forms = self.form(ids[..., None] * self.forms + ops.arange(self.forms, dtype=ids.dtype))
         codes = self.norm(self.per_form(code[:, :, None] + forms))
         heads = {"prior": self.prior, "offsets": self.offsets, "sketch": self.sketch}
         return {"code": codes} | {k: ops.cast(head(codes), "float32") for k, head in heads.items()}

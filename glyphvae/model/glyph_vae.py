@@ -17,6 +17,8 @@ from glyphvae.presets import Preset
 _ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
 # Width, height and bottom shape a glyph; its side bearings do not.
 _BOX = slice(0, 3)
+# A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
+_START_LOG_VARIANCE = -5.0
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -60,6 +62,7 @@ class GlyphVAE(FontModel):
             labels = ops.concatenate([labels, features], axis=-1)
         memory = self.encoder(rasters, labels, observed)
         mean, log_variance = ops.split(ops.cast(memory.pop("posterior"), "float32"), 2, axis=-1)
+        log_variance += _START_LOG_VARIANCE
         memory["visible"] = observed
         return {"mean": mean, "log_variance": log_variance, "unit": unit, "memory": memory}
 
@@ -101,16 +104,16 @@ class GlyphVAE(FontModel):
 
     def train_step(self, batch: Tensors) -> Tensors:
         with tf.GradientTape() as tape:
-            terms = share_of_mean(self.negative_elbo(batch, self._annealed_cauchy_scale()))
+            terms = share_of_mean(self.negative_elbo(batch))
         weights = self.trainable_weights
         gradients = tape.gradient(terms["loss"], weights, unconnected_gradients="zero")
         self.descend(self.optimizer, gradients, weights)
         return terms
 
     def test_step(self, batch: Tensors) -> Tensors:
-        return share_of_mean(self.negative_elbo(batch, self.preset.cauchy_scale))
+        return share_of_mean(self.negative_elbo(batch))
 
-    def negative_elbo(self, batch: Tensors, cauchy_scale: Tensor) -> Tensors:
+    def negative_elbo(self, batch: Tensors) -> Tensors:
         """Each font's `loss`, with its two terms: the `log_likelihood` at one sample, and `kl`."""
         style = self.encode(batch)
         z = style["mean"] + ops.exp(style["log_variance"] / 2) * batch["noise"]
@@ -124,7 +127,7 @@ class GlyphVAE(FontModel):
             output = self._draw(plan, form, offsets, z, memory)
         else:
             output, cost = ops.cast(self.decoder(self.embedding(ids), z), "float32"), 0.0
-        cost += self._raster_cost(output, target, cauchy_scale)
+        cost += self._raster_cost(output, target)
         log_likelihood = -ops.sum(ops.where(batch["wanted"] >= 0, cost, 0.0), axis=1)
         kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])
         return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}
@@ -138,7 +141,7 @@ class GlyphVAE(FontModel):
         logits = self.decoder(forms.take(plan["code"], form), as_features(box), z, memory)
         return ops.cast(logits, "float32")
 
-    def _raster_cost(self, output: Tensor, target: Tensor, cauchy_scale: Tensor) -> Tensor:
+    def _raster_cost(self, output: Tensor, target: Tensor) -> Tensor:
         """-log p(glyph | z). The output is logits if the model is attentive, and ink if not."""
         preset, cost = self.preset, 0.0
         if preset.warp:
@@ -147,17 +150,10 @@ class GlyphVAE(FontModel):
             cost += _ANCHOR_WEIGHT * ops.sum(ops.square(drift), axis=-1)
         ink = ops.sigmoid(output) if self.attentive else output
         if preset.cauchy_weight:
-            cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, cauchy_scale)
+            cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, preset.cauchy_scale)
         if preset.gaussian_weight:
             cost += preset.gaussian_weight * likelihoods.squared_error(target, ink)
         if preset.bernoulli_weight:
             pixels = likelihoods.bernoulli(target, output)
             cost += preset.bernoulli_weight * ops.sum(pixels, axis=(-2, -1))
         return cost
-
-    def _annealed_cauchy_scale(self) -> Tensor:
-        """γ, falling geometrically from 1. A narrow Cauchy barely pulls on a poor prediction."""
-        if not self.preset.cauchy_anneal_steps:
-            return self.preset.cauchy_scale
-        done = ops.cast(self.optimizer.iterations, "float32") / self.preset.cauchy_anneal_steps
-        return ops.power(self.preset.cauchy_scale, ops.minimum(done, 1.0))

@@ -41,6 +41,7 @@ def _discriminator(preset: Preset, characters: int) -> keras.Model:
     """One patch critic, applied to the pair as it is (local) and at a quarter the size (global)."""
     critic = keras.Sequential(
         [
+            keras.Input((None, None, 2 * characters)),
             layers.Conv2D(preset.channels(64), 5, 2, "same"),
             layers.LeakyReLU(0.2),
             layers.Conv2D(preset.channels(128), 5, padding="same"),

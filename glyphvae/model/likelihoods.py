@@ -28,10 +28,10 @@ def dct(images: Tensor) -> Tensor:
     return ops.reshape(ops.matmul(basis.T, rows), ops.shape(images))
 
 
-def dct_cauchy(observed: Tensor, location: Tensor, scale: Tensor) -> Tensor:
+def dct_cauchy(observed: Tensor, location: Tensor, scale: float) -> Tensor:
     """-log g(x; x̂, γ), summed over an image's coefficients."""
     residual = dct(observed - location) * (1 / scale)
-    constant = math.prod(observed.shape[-2:]) * ops.log(math.pi * scale)
+    constant = math.prod(observed.shape[-2:]) * math.log(math.pi * scale)
     return ops.sum(ops.log(1 + ops.square(residual)), axis=(-2, -1)) + constant
 
 

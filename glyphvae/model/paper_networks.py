@@ -15,11 +15,11 @@ _HIDDEN = 128
 
 
 def _dense(*sizes: int) -> list[keras.Layer]:
-    return [keras.layers.Dense(size, "relu") for size in sizes]
+    return [keras.layers.Dense(size, "relu", kernel_initializer="he_normal") for size in sizes]
 
 
-def _conv(filters: int) -> keras.Layer:
-    return keras.layers.Conv2D(filters, 5, padding="same")
+def _conv(filters: int, initializer: Any = "glorot_uniform") -> keras.Layer:
+    return keras.layers.Conv2D(filters, 5, padding="same", kernel_initializer=initializer)
 
 
 def _norm_relu() -> list[keras.Layer]:
@@ -99,11 +99,11 @@ class ConvolutionalDecoder(keras.layers.Layer):
         self.refiners = []
         for block, size in enumerate(sizes):
             start = [keras.layers.ReLU()] if block < 2 else _norm_relu()
-            end = [_conv(size), *_norm_relu()] if block < 3 else [_conv(1)]
+            end = [_conv(size), *_norm_relu()] if block < 3 else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
 
     def call(self, embedded: Tensor, z: Tensor) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
             grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
-        return grid[..., 0]
+        return ops.squeeze(grid, -1)

@@ -1,6 +1,9 @@
 """How far a run has come, and what that means for its learning rate."""
 
 import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +21,20 @@ class Progress:
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     history: list[dict[str, float]] = field(default_factory=list)
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        wall, cpu = time.monotonic(), time.process_time()
+        yield
+        self.seconds += time.monotonic() - wall
+        self.cpu_seconds += time.process_time() - cpu
+
+    def note(self, scores: dict[str, float]) -> None:
+        clock = {"step": self.step, "seconds": self.seconds, "cpu_seconds": self.cpu_seconds}
+        self.history.append(clock | scores)
+
+    def is_validated(self) -> bool:
+        return bool(self.history) and self.history[-1]["step"] == self.step
 
     def validations_since_best(self) -> int:
         losses = [entry["hard_loss"] for entry in self.history]

@@ -1,19 +1,14 @@
 """The training loop."""
 
-import dataclasses
-import hashlib
-import json
 import logging
 import math
 import signal
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-import filelock
 import keras
 import numpy as np
 import tensorflow as tf
@@ -29,206 +24,170 @@ from glyphvae.model.font_model import FontModel
 from glyphvae.model.tensors import Tensors
 from glyphvae.presets import Preset
 from glyphvae.run_settings import RunSettings
-from glyphvae.training import devices
 from glyphvae.training.batches import Batches
-from glyphvae.training.checkpoints import Checkpoints
-from glyphvae.training.muon import Muon
+from glyphvae.training.cluster import Cluster
+from glyphvae.training.optimizers import make_optimizer
+from glyphvae.training.precision import precision
 from glyphvae.training.progress import Progress
+from glyphvae.training.run_folder import RunFolder, origin_of
 from glyphvae.training.validation import Validation
 
-_CHECKPOINT_SECONDS = 45
+CHECKPOINT_SECONDS = 45
 _LOG_EVERY = 20
 _TYPICAL_METRICS_FONTS = 5000
+_BAR = "{l_bar}{bar}| {elapsed}, {remaining} left{postfix}"
 _log = logging.getLogger(__name__)
 
 
 def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path:
     """Trains, or resumes the run in `run.model_dir`, and returns the path of the best model."""
-    run.model_dir.mkdir(parents=True, exist_ok=True)
+    cluster, folder = Cluster(run.strategy), RunFolder(run.model_dir)
     try:
-        with filelock.FileLock(run.model_dir / ".lock", blocking=False):
-            Trainer(corpus, preset, run).train()
-    except filelock.Timeout as error:
-        raise InputError(f"{run.model_dir}: another run is training in this folder") from error
-    return run.model_dir / modelfile.MODEL_FILE
-
-
-def make_optimizer(preset: Preset) -> keras.Optimizer:
-    decay = preset.weight_decay or None
-    if preset.optimizer == "muon":
-        optimizer = Muon(preset.learning_rate, weight_decay=decay)
-    else:
-        beta_1 = 0.5 if preset.architecture == "glyphnet" else 0.9
-        optimizer = keras.optimizers.Adam(
-            preset.learning_rate, beta_1, epsilon=1e-8, weight_decay=decay
-        )
-    optimizer.exclude_from_weight_decay(var_names=["bias", "scale", "embeddings"])
-    return optimizer
-
-
-def distributed_step(
-    model: FontModel, strategy: tf.distribute.Strategy, dataset: tf.data.Dataset
-) -> Callable[[], Tensors]:
-    """A function that trains on the dataset's next batch, split among the replicas."""
-    batches = iter(strategy.experimental_distribute_dataset(dataset))
-
-    @tf.function
-    def step() -> Tensors:
-        shares = strategy.run(model.train_step, (next(batches),))
-        return strategy.reduce("SUM", shares, axis=None)
-
-    return step
+        with folder.writing() if cluster.is_chief else nullcontext():
+            Trainer(corpus, preset, run, cluster, folder).train()
+    except (tf.errors.UnavailableError, tf.errors.AbortedError) as error:
+        raise InputError("lost a worker; run the same command on every worker to resume") from error
+    except (OSError, tf.errors.ResourceExhaustedError) as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
+        raise InputError(f"{folder.path}: {cause}; earlier checkpoints are intact") from error
+    return folder.best_model
 
 
 class Trainer:
-    def __init__(self, corpus: Corpus, preset: Preset, run: RunSettings) -> None:
-        self.preset, self.run = preset, run
+    def __init__(
+        self, corpus: Corpus, preset: Preset, run: RunSettings, cluster: Cluster, folder: RunFolder
+    ) -> None:
+        self.preset, self.run, self.cluster, self.folder = preset, run, cluster, folder
         train_rows, dev_rows = corpus.split("train"), corpus.split("dev")
         if not len(train_rows):
             raise InputError("the data has no font in its train split")
         if not len(dev_rows):
             _log.warning("The data has no dev split, so training fonts stand in for it.")
             dev_rows = train_rows
-        self.checkpoints = Checkpoints(run.model_dir / "checkpoints")
-        origin = _origin(corpus, run)
-        start = None
-        if checkpoint := self.checkpoints.latest():
-            _require_same_run(checkpoint, preset, origin)
-            self.progress = Progress(**checkpoint.record)
-            _log.info("Resuming %s from step %d.", run.model_dir, self.progress.step)
-        else:
-            start = _first_weights(corpus, run)
-            self.progress = Progress(origin, hard_subset(corpus, dev_rows).tolist())
-
-        keras.utils.set_random_seed(run.seed)
-        self.strategy = devices.make_strategy(run.strategy)
-        with self.strategy.scope(), devices.precision(run.precision):
-            self.model = saving.create(preset, corpus.charset)
-            if start:
-                saving.load_weights(self.model, start)
-            else:
-                stride = math.ceil(len(train_rows) / _TYPICAL_METRICS_FONTS)
-                self.model.scaler.adapt(corpus.metrics[train_rows[::stride]])
-            self.model.compile(make_optimizer(preset), auto_scale_loss=False)
-            self.model.optimizer.build(self.model.trainable_weights)
-            if checkpoint:
-                saving.load_weights(self.model, checkpoint)
-        # What is validated and saved is the model as users load it: float32, on one device.
-        self.plain = saving.create(preset, corpus.charset)
-        self.validation = Validation(self.plain, corpus, dev_rows, np.array(self.progress.hard_dev))
         self.batches = Batches(corpus, train_rows, preset, run.seed)
-        self.board = tf.summary.create_file_writer(str(run.model_dir / "tensorboard"))
+
+        origin = origin_of(corpus, run)
+        checkpoint = folder.resumable(preset, origin)
+        with cluster.strategy.scope(), precision(run.precision):
+            self.model = self._build(corpus, checkpoint)
+        if checkpoint:
+            self.progress = Progress(**checkpoint.record)
+            _log.info("Resuming %s from step %d.", folder.path, self.progress.step)
+        else:
+            self.progress = Progress(origin, hard_subset(corpus, dev_rows).tolist())
+        if sum(cluster.largest(self.progress.step, -self.progress.step)):
+            raise InputError(f"{folder.path}: must be one folder that every worker can read")
+
+        self.validation = Validation(preset, corpus, dev_rows, np.array(self.progress.hard_dev))
+        self._recent: dict[str, list[float]] = defaultdict(list)
+        self._checkpoint_due = 0.0
         _log.info(
             "Training %s (%.1f M parameters) on %d fonts, with %d replica(s).",
             preset.name,
             self.model.count_params() / 1e6,
             len(train_rows),
-            self.strategy.num_replicas_in_sync,
+            cluster.strategy.num_replicas_in_sync,
         )
+
+    def _build(self, corpus: Corpus, checkpoint: modelfile.ModelFile | None) -> FontModel:
+        keras.utils.set_random_seed(self.run.seed)
+        model = saving.create(self.preset, corpus.charset)
+        if self.run.start_from and not checkpoint:
+            start = modelfile.inspect(self.run.start_from)
+            start.require_charset(corpus.charset)
+            saving.load_weights(model, start)
+        else:
+            rows = self.batches.rows
+            model.scaler.adapt(
+                corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]]
+            )
+        model.compile(make_optimizer(self.preset), auto_scale_loss=False)
+        model.optimizer.build(model.trainable_weights)
+        if checkpoint:
+            saving.load_weights(model, checkpoint)
+        return model
 
     def train(self) -> None:
         progress = self.progress
-        if not progress.step:
-            self._save_checkpoint()
-        step = distributed_step(self.model, self.strategy, self.batches.dataset(progress.step))
-        bar = tqdm(
-            desc="Training",
-            total=1.0,
-            initial=self._share_done(),
-            bar_format="{l_bar}{bar}| {elapsed}, {remaining} left{postfix}",
-            smoothing=0.02,
-            disable=None,
-        )
-        recent: dict[str, list[float]] = defaultdict(list)
-        save_at, validated = time.monotonic() + _CHECKPOINT_SECONDS, True
-        with bar, logging_redirect_tqdm(), _stop_requests() as stop:
-            while not stop and self._share_done() < 1 and not self._out_of_patience():
-                with self._timed():
-                    for name, value in self._take(step).items():
-                        recent[name].append(value)
-                    if progress.step % _LOG_EVERY == 0:
-                        bar.set_postfix(step=progress.step, loss=f"{np.mean(recent['loss']):.5g}")
-                        self._write_scalars("train", {k: np.mean(v) for k, v in recent.items()})
-                        recent.clear()
-                if validated := progress.step % self.run.validate_every == 0:
-                    with self._timed():
+        step = self.cluster.stepper(self.model, self.batches.dataset(progress.step))
+        bar = tqdm(None, "Training", 1.0, initial=self._share_done(), bar_format=_BAR, disable=None)
+        with bar, logging_redirect_tqdm(), _stop_requests() as signals:
+            while True:
+                if time.monotonic() > self._checkpoint_due:
+                    self._save_checkpoint()
+                stalled = progress.validations_since_best() >= self.run.patience
+                interrupted, stalled, progress.seconds = self.cluster.largest(
+                    len(signals), stalled, progress.seconds
+                )
+                if interrupted or stalled or self._share_done() >= 1:
+                    break
+                with progress.timed():
+                    loss = self._take(step)
+                    if progress.step % self.run.validate_every == 0:
                         self._validate()
-                if time.monotonic() > save_at:
-                    save_at = self._save_checkpoint()
+                bar.set_postfix(step=progress.step, loss=f"{loss:.5g}", refresh=False)
                 bar.update(self._share_done() - bar.n)
-            if not stop and not validated:
-                self._write_scalars("train", {k: np.mean(v) for k, v in recent.items()})
+            self._log_recent()
+            if not interrupted and not progress.is_validated():
                 self._validate()
             self._save_checkpoint()
-        self.board.close()
-        if stop:
+        if interrupted:
             _log.info("Saved step %d. Run the same command to resume.", progress.step)
             raise KeyboardInterrupt
-        if self._out_of_patience():
+        if stalled:
             _log.info("Stopped early: no gain in %d validations.", self.run.patience)
 
-    def _take(self, step: Callable[[], Tensors]) -> dict[str, float]:
+    def _take(self, step: Callable[[], Tensors]) -> float:
         started = time.perf_counter()
         rate = self.progress.learning_rate(self.preset, self.run)
         self.model.optimizer.learning_rate = rate
         terms = {name: float(value) for name, value in step().items()}
-        if not math.isfinite(terms["loss"]):
-            raise self._diverged()
+        self._require_finite([terms["loss"]])
         self.progress.step += 1
         throughput = self.preset.fonts_per_batch / (time.perf_counter() - started)
-        return terms | {"learning_rate": rate, "fonts_per_second": throughput}
+        for name, value in (
+            terms | {"learning_rate": rate, "fonts_per_second": throughput}
+        ).items():
+            self._recent[name].append(value)
+        if self.progress.step % _LOG_EVERY == 0:
+            self._log_recent()
+        return terms["loss"]
+
+    def _log_recent(self) -> None:
+        means = {name: np.mean(values) for name, values in self._recent.items()}
+        self.folder.log("train", means, self.progress.step)
+        self._recent.clear()
 
     def _validate(self) -> None:
-        progress = self.progress
-        self.plain.set_weights(self._finite_weights())
-        scores = self.validation.scores()
-        self._write_scalars("dev", scores)
-        with self.board.as_default(progress.step):
-            tf.summary.image("dev/completions", self.validation.picture()[None])
-        clock = {"step": progress.step, "seconds": progress.seconds}
-        progress.history.append(clock | {"cpu_seconds": progress.cpu_seconds} | scores)
-        figures = ", ".join(f"{name} {value:.1f}" for name, value in scores.items())
-        _log.info("Step %d, dev: %s", progress.step, figures)
-        if progress.validations_since_best() == 0:
-            best = self.run.model_dir / modelfile.MODEL_FILE
-            saving.save(self.plain, best, dataclasses.asdict(progress))
-
-    def _save_checkpoint(self) -> float:
-        """Returns when the next is due. A large model's come less often, to keep them cheap."""
-        started = time.monotonic()
-        self._finite_weights()
-        self.checkpoints.save(self.model, self.progress.step, dataclasses.asdict(self.progress))
-        return started + max(_CHECKPOINT_SECONDS, 30 * (time.monotonic() - started))
-
-    def _finite_weights(self) -> list[np.ndarray]:
+        if not self.cluster.is_chief:
+            return
         weights = self.model.get_weights()
-        if not all(np.isfinite(array).all() for array in weights):
-            raise self._diverged()
-        return weights
+        self._require_finite(weights)
+        self.validation.model.set_weights(weights)
+        scores, step = self.validation.scores(), self.progress.step
+        self.folder.log("dev", scores | {"completions": self.validation.picture()}, step)
+        _log.info("Step %d, dev: %s", step, ", ".join(f"{k} {v:.1f}" for k, v in scores.items()))
+        self.progress.note(scores)
+        if self.progress.validations_since_best() == 0:
+            self.folder.save_best(self.validation.model, self.progress)
 
-    def _diverged(self) -> InputError:
-        return InputError(
-            f"{self.run.model_dir}: training diverged at step {self.progress.step}; "
-            "earlier checkpoints are intact, and a lower learning_rate may help"
-        )
+    def _save_checkpoint(self) -> None:
+        started = time.monotonic()
+        if self.cluster.is_chief:
+            self._require_finite(self.model.get_weights())
+            self.folder.save_checkpoint(self.model, self.progress)
+        # A large model's checkpoints come less often, to keep their share of the time small.
+        self._checkpoint_due = started + max(CHECKPOINT_SECONDS, 30 * (time.monotonic() - started))
 
-    def _write_scalars(self, group: str, values: dict[str, Any]) -> None:
-        with self.board.as_default(self.progress.step):
-            for name, value in values.items():
-                tf.summary.scalar(f"{group}/{name}", value)
+    def _require_finite(self, values: list[np.ndarray] | list[float]) -> None:
+        if not all(np.isfinite(value).all() for value in values):
+            raise InputError(
+                f"{self.folder.path}: training diverged at step {self.progress.step}; "
+                "earlier checkpoints are intact, and a lower learning_rate may help"
+            )
 
     def _share_done(self) -> float:
         return self.progress.share_done(self.preset, self.run)
-
-    def _out_of_patience(self) -> bool:
-        return self.progress.validations_since_best() >= self.run.patience
-
-    @contextmanager
-    def _timed(self) -> Iterator[None]:
-        wall, cpu = time.monotonic(), time.process_time()
-        yield
-        self.progress.seconds += time.monotonic() - wall
-        self.progress.cpu_seconds += time.process_time() - cpu
 
 
 @contextmanager
@@ -243,35 +202,4 @@ def _stop_requests() -> Iterator[list[int]]:
         yield received
     finally:
         for number, handler in before.items():
-            signal.signal(number, handler)
-
-
-def _origin(corpus: Corpus, run: RunSettings) -> dict[str, Any]:
-    """What, beside the preset, must stay the same for a run to be resumed."""
-    listing = json.dumps([corpus.charset, [(f["file"], f["split"]) for f in corpus.fonts]])
-    return {
-        "data": hashlib.sha256(listing.encode()).hexdigest()[:16],
-        "seed": run.seed,
-        "start_from": run.start_from and run.start_from.name,
-    }
-
-
-def _require_same_run(start: modelfile.ModelFile, preset: Preset, origin: dict[str, Any]) -> None:
-    before = dataclasses.asdict(start.preset) | start.record["origin"]
-    for name, value in (dataclasses.asdict(preset) | origin).items():
-        if before[name] != value:
-            raise InputError(
-                f"{start.path.parent.parent}: this run has {name} {before[name]}, not {value}; "
-                "repeat its settings to resume it, or choose another --model_dir"
-            )
-
-
-def _first_weights(corpus: Corpus, run: RunSettings) -> modelfile.ModelFile | None:
-    existing = run.model_dir / modelfile.MODEL_FILE
-    if existing.exists():
-        raise InputError(f"{existing}: exists, with no checkpoint; choose another --model_dir")
-    if run.start_from is None:
-        return None
-    start = modelfile.inspect(run.start_from)
-    start.require_charset(corpus.charset)
-    return start
+            signal.signal(number, handler or signal.SIG_DFL)

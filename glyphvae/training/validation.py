@@ -1,6 +1,5 @@
 """Watching a model on the dev split."""
 
-import dataclasses
 import math
 
 import numpy as np
@@ -9,8 +8,8 @@ import tensorflow as tf
 from glyphvae import pictures
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.glyphs.scores import l2
-from glyphvae.model.font_model import FontModel
-from glyphvae.presets import OBSERVED_COUNTS
+from glyphvae.model import saving
+from glyphvae.presets import OBSERVED_COUNTS, Preset
 from glyphvae.training.augmentation import Batch
 from glyphvae.training.batches import Batches
 
@@ -20,15 +19,18 @@ _PICTURE_FONTS, _PICTURE_GLYPHS = 8, 16
 
 
 class Validation:
-    """Scores a model on the same fonts, masks and noise every time."""
+    """Scores weights on the same fonts, masks and noise every time.
 
-    def __init__(self, model: FontModel, corpus: Corpus, dev: np.ndarray, hard: np.ndarray) -> None:
+    They are set into `model`, which is the model as users load it: float32, on one device.
+    """
+
+    def __init__(self, preset: Preset, corpus: Corpus, dev: np.ndarray, hard: np.ndarray) -> None:
         def batches(rows: np.ndarray, **changes: object) -> Batches:
-            preset = dataclasses.replace(model.preset.changed(changes), augment=False)
-            return Batches(corpus, rows, preset, seed=0)
+            return Batches(corpus, rows, preset.changed(changes | {"augment": False}), seed=0)
 
+        self.model = model = saving.create(preset, corpus.charset)
         self.hard = batches(hard)
-        self.hard_batches = max(_HARD_BATCHES, math.ceil(len(hard) / model.preset.fonts_per_batch))
+        self.hard_batches = max(_HARD_BATCHES, math.ceil(len(hard) / preset.fonts_per_batch))
         self.by_count = {
             count: batches(
                 dev,

@@ -15,6 +15,7 @@ class HyperConvTranspose(keras.layers.Layer):
 
     Padding is the paper's, which is PyTorch's: input pixel i reaches output pixel
     `i * strides + tap - (kernel_size - 1) // 2`. Keras's "same" padding is one pixel off from it.
+    Padding is reduced where it would cut the output short.
 
     Args:
         filters: Output channels.
@@ -72,16 +73,17 @@ class HyperConvTranspose(keras.layers.Layer):
 
     def call(self, features: Tensor, z: Tensor) -> Tensor:
         kernels, biases = self.generate(z)
-        if self.kernel_size == self.strides <= 2:
+        if self.kernel_size == self.strides:
             return self._without_overlap(features, kernels, biases)
         return ops.map(self._one_font, (features, kernels, biases))
 
     def _one_font(self, font: tuple[Tensor, Tensor, Tensor]) -> Tensor:
         features, kernel, bias = font
         full = ops.conv_transpose(features, kernel, self.strides, "valid")
-        start = (self.kernel_size - 1) // 2
+        start = min((self.kernel_size - 1) // 2, self.kernel_size - self.strides)
         height, width = (side * self.strides for side in features.shape[1:3])
-        return full[:, start : start + height, start : start + width] + bias
+        size = (ops.shape(features)[0], height, width, self.filters)
+        return ops.slice(full, (0, start, start, 0), size) + bias
 
     def _without_overlap(self, features: Tensor, kernels: Tensor, biases: Tensor) -> Tensor:
         """Each output pixel has one source, so all fonts are one batched matrix product."""

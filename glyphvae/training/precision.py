@@ -1,4 +1,4 @@
-"""Where, and in what precision, training runs."""
+"""The precision that training computes in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,14 +6,6 @@ from pathlib import Path
 
 import keras
 import tensorflow as tf
-
-
-def make_strategy(name: str) -> tf.distribute.Strategy:
-    """`mirrored` replicates over every GPU or, with none, over every logical CPU device."""
-    if name == "single":
-        return tf.distribute.get_strategy()
-    devices = tf.config.list_logical_devices("GPU") or tf.config.list_logical_devices("CPU")
-    return tf.distribute.MirroredStrategy([device.name for device in devices])
 
 
 def has_fast_bfloat16() -> bool:

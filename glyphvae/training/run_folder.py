@@ -1,0 +1,113 @@
+"""What a run keeps on disk: checkpoints, the best model, and TensorBoard's logs."""
+
+import dataclasses
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import numpy as np
+import tensorflow as tf
+
+from glyphvae import modelfile
+from glyphvae.corpus.corpus import Corpus
+from glyphvae.errors import InputError
+from glyphvae.files import SCRATCH_PREFIX
+from glyphvae.model import saving
+from glyphvae.model.font_model import FontModel
+from glyphvae.presets import Preset
+from glyphvae.run_settings import RunSettings
+from glyphvae.training.progress import Progress
+
+KEPT_CHECKPOINTS = 2
+_log = logging.getLogger(__name__)
+
+
+def origin_of(corpus: Corpus, run: RunSettings) -> dict[str, Any]:
+    """What, beside the preset, must stay the same for a run to be resumed."""
+    listing = json.dumps([corpus.charset, [(f["file"], f["split"]) for f in corpus.fonts]])
+    return {
+        "data": hashlib.sha256(listing.encode()).hexdigest()[:16],
+        "seed": run.seed,
+        "start_from": run.start_from and run.start_from.name,
+    }
+
+
+class RunFolder:
+    """A checkpoint is a model file that also holds the optimiser's state."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.best_model = path / modelfile.MODEL_FILE
+        self._board = tf.summary.create_noop_writer()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Claims the folder for this process."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            with filelock.FileLock(self.path / ".lock", blocking=False):
+                for left_by_a_kill in list(self.path.rglob(f"{SCRATCH_PREFIX}*")):
+                    shutil.rmtree(left_by_a_kill)
+                self._board = tf.summary.create_file_writer(str(self.path / "tensorboard"))
+                yield
+                self._board.close()
+        except filelock.Timeout as error:
+            raise InputError(f"{self.path}: another run is training in this folder") from error
+
+    def resumable(self, preset: Preset, origin: dict[str, Any]) -> modelfile.ModelFile | None:
+        """The newest whole checkpoint, which must be of this very run; None in a new folder."""
+        checkpoint = self._latest()
+        if checkpoint is None:
+            if self.best_model.exists():
+                raise InputError(
+                    f"{self.best_model}: has no checkpoint; choose another --model_dir"
+                )
+            return None
+        before = dataclasses.asdict(checkpoint.preset) | checkpoint.record["origin"]
+        for name, value in (dataclasses.asdict(preset) | origin).items():
+            if before[name] != value:
+                raise InputError(
+                    f"{self.path}: this run has {name} {before[name]}, not {value}; "
+                    "repeat its settings to resume it, or choose another --model_dir"
+                )
+        return checkpoint
+
+    def save_checkpoint(self, model: FontModel, progress: Progress) -> None:
+        newest = self.path / "checkpoints" / f"step-{progress.step:09}.keras"
+        saving.save(model, newest, dataclasses.asdict(progress))
+        # Later ones, if any, are damaged, and must not push whole ones out.
+        kept = [path for path in self._checkpoints() if path <= newest][:KEPT_CHECKPOINTS]
+        for path in set(self._checkpoints()) - set(kept):
+            path.unlink()
+
+    def save_best(self, model: FontModel, progress: Progress) -> None:
+        saving.save(model, self.best_model, dataclasses.asdict(progress))
+
+    def log(self, group: str, values: dict[str, Any], step: int) -> None:
+        """Sends numbers and RGB pictures to TensorBoard."""
+        with self._board.as_default(step):
+            for name, value in values.items():
+                if np.ndim(value):
+                    tf.summary.image(f"{group}/{name}", value[None])
+                else:
+                    tf.summary.scalar(f"{group}/{name}", value)
+
+    def _latest(self) -> modelfile.ModelFile | None:
+        paths = self._checkpoints()
+        for path in paths:
+            try:
+                return modelfile.inspect(path)
+            except InputError as error:
+                if path == paths[-1]:
+                    raise
+                _log.warning("%s; trying the checkpoint before it", error)
+        return None
+
+    def _checkpoints(self) -> list[Path]:
+        return sorted(self.path.glob("checkpoints/step-*.keras"), reverse=True)

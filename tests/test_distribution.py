@@ -1,0 +1,125 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import keras
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from tiny_models import SMALL, tiny_model, tiny_preset
+
+from glyphvae import modelfile
+from glyphvae.errors import InputError
+from glyphvae.model import saving
+from glyphvae.run_settings import RunSettings
+from glyphvae.training.batches import Batches
+from glyphvae.training.cluster import Cluster
+from glyphvae.training.optimizers import make_optimizer
+from glyphvae.training.trainer import train
+
+ROOT = Path(__file__).parent.parent
+
+
+def flat(model):
+    return np.hstack([array.ravel() for array in model.get_weights()])
+
+
+def one_update(strategy, name, corpus, optimizer, **changes):
+    cluster = Cluster(strategy)
+    keras.utils.set_random_seed(0)
+    with cluster.strategy.scope():
+        model = tiny_model(name, corpus, **changes)
+        model.compile(optimizer(model.preset))
+        model.optimizer.build(model.trainable_weights)
+    before = flat(model)
+    batches = Batches(corpus, corpus.split("train"), model.preset, seed=0)
+    terms = cluster.stepper(model, batches.dataset())()
+    return flat(model) - before, float(terms["loss"])
+
+
+@pytest.mark.parametrize(("name", "fonts"), [("default", 4), ("paper", 3)])
+def test_two_replicas_make_one_devices_clipped_update(name, fonts, corpus):
+    # Plain descent, because Adam's and Muon's first step would hide a wrongly scaled gradient.
+    (one, loss), (two, shared_loss) = (
+        one_update(
+            strategy,
+            name,
+            corpus,
+            lambda _: keras.optimizers.SGD(1.0),
+            clip_norm=0.5,
+            fonts_per_batch=fonts,
+        )
+        for strategy in ("single", "mirrored")
+    )
+    assert np.linalg.norm(one) == pytest.approx(0.5, rel=1e-3)
+    assert np.linalg.norm(one - two) < 0.005
+    assert shared_loss == pytest.approx(loss, rel=1e-5)
+
+
+def test_glyphnet_trains_on_two_replicas(corpus):
+    update, loss = one_update("mirrored", "glyphnet", corpus, make_optimizer)
+    assert np.isfinite(update).all() and update.any() and loss > 0
+
+
+def test_replicas_draw_different_noise_and_masks(corpus):
+    strategy = Cluster("mirrored").strategy
+    same_font = Batches(corpus, np.array([0]), tiny_preset("paper"), seed=0).dataset()
+    batch = next(iter(strategy.experimental_distribute_dataset(same_font)))
+    for name in ("noise", "ids"):
+        first, second = strategy.experimental_local_results(batch[name])
+        assert first.shape == second.shape and not np.array_equal(first, second)
+
+
+def test_many_workers_need_tf_config(monkeypatch):
+    monkeypatch.setenv("TF_CONFIG", "{}")
+    with pytest.raises(InputError, match="TF_CONFIG"):
+        Cluster("multi_worker")
+
+
+def start_workers(arguments):
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        cluster = {"worker": [f"127.0.0.1:{server.getsockname()[1]}" for server in (a, b)]}
+    return [
+        subprocess.Popen(
+            [sys.executable, "train.py", "--strategy=multi_worker", *arguments],
+            env=os.environ | {"TF_CONFIG": json.dumps({"cluster": cluster, "task": task})},
+            cwd=ROOT,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        for task in ({"type": "worker", "index": index} for index in (0, 1))
+    ]
+
+
+def test_two_processes_one_killed_and_restarted_end_as_one_process_does(
+    corpus, corpus_folder, tmp_path
+):
+    changes = {"optimizer": "adam", "learning_rate": 1e-4, "warmup_steps": 0, "cauchy_scale": 10}
+    arguments = [f"--set={name}={value}" for name, value in (SMALL | changes).items()]
+    arguments += [f"--data={corpus_folder}", f"--model_dir={tmp_path / 'two'}", "--preset=paper-fc"]
+    arguments += ["--steps=40", "--validate_every=10", "--precision=float32"]
+    started = workers = start_workers(arguments)
+    try:
+        deadline = time.monotonic() + 180
+        while not (tmp_path / "two" / "model.keras").exists():
+            assert time.monotonic() < deadline and workers[0].poll() is None
+            time.sleep(0.01)
+        workers[1].kill()
+        assert "lost a worker" in workers[0].communicate(timeout=180)[1]
+        started = started + (workers := start_workers(arguments))
+        for worker in workers:
+            assert "Resuming" in worker.communicate(timeout=180)[1] and worker.returncode == 0
+    finally:
+        for worker in started:
+            worker.kill()
+            worker.communicate()
+
+    run = RunSettings(tmp_path / "one", steps=40, validate_every=10, precision="float32")
+    train(corpus, tiny_preset("paper-fc", **changes), run)
+    one, two = (modelfile.inspect(tmp_path / name) for name in ("one", "two"))
+    assert one.record["step"] == two.record["step"] == 40
+    assert_allclose(flat(saving.load(two)), flat(saving.load(one)), atol=2e-5)

@@ -1,0 +1,34 @@
+"""Every preset at a size that tests can afford."""
+
+import numpy as np
+
+from glyphvae.model import saving
+from glyphvae.presets import PRESETS
+from glyphvae.training.batches import Batches
+
+SMALL = {"width": 0.0625, "fonts_per_batch": 4, "latent_size": 8, "embedding_size": 8}
+
+
+def tiny_preset(name, **changes):
+    return PRESETS[name].changed(SMALL | changes)
+
+
+def tiny_model(name, corpus, **changes):
+    """With random weights throughout, since layers that start at zero would hide mistakes."""
+    model = saving.create(tiny_preset(name, **changes), corpus.charset)
+    model.scaler.adapt(corpus.metrics)
+    rng = np.random.default_rng(0)
+    for weight in model.trainable_weights:
+        weight.assign_add(rng.normal(0, 0.03, weight.shape))
+    return model
+
+
+def batch_of(model, corpus, step=0):
+    return Batches(corpus, corpus.split("train"), model.preset, seed=0)[step]
+
+
+def inputs_of(model, corpus):
+    batch = batch_of(model, corpus)
+    return {name: batch[name] for name in model.INPUT_SIGNATURE} | {
+        "wanted": batch["wanted"].clip(0)
+    }

@@ -22,7 +22,9 @@ def decode(path: Path) -> np.ndarray:
     """[rows, columns, 3] uint8, upright as a viewer shows it. Of several frames, the first."""
     require_file(path, "a picture", MAX_MEGABYTES)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        # Given a name, Pillow maps a plain TIFF into memory, which scrambles a rotated one.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            image = Image.open(file, formats=_FORMATS)
             if image.width * image.height > MAX_MEGAPIXELS * 10**6:
                 raise Image.DecompressionBombError
             ImageOps.exif_transpose(image, in_place=True)

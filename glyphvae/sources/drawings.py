@@ -40,7 +40,7 @@ def from_ink(coverage: np.ndarray) -> Glyph | None:
     ink = ink / np.float32(255)
     softness = _edge_width(ink)
     # Edges with no grey at all are staircases, which halving smooths.
-    zoom = min(1 / softness, 1) if softness > 0.2 else 0.5
+    zoom = min(1.3 / softness, 1) if softness > 0.2 else 0.5
     zoom = float(np.clip(zoom, min(_SMALLEST_TRACED / side, 4), _LARGEST_TRACED / side))
     (x0, x1), (y0, y1) = _extent(ink.max(0)), _extent(ink.max(1))
     box = Metrics(x0, -y1, x1, -y0, np.nan)

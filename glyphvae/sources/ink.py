@@ -1,5 +1,7 @@
 """Telling ink from paper, whatever their colours and the light."""
 
+from enum import Enum, auto
+
 import cv2
 import numpy as np
 
@@ -8,7 +10,7 @@ from glyphvae.sources.rules import erase_rules
 _SURVEY_PIXELS = 30_000  # In the reduced picture on which the paper is estimated.
 _CHANNELS = np.array([[0.33, 0.45, 0.22]], np.float32)
 _LEAST_CONTRAST = 14  # Of 255.
-_FAINTEST = 0.2  # Of the ink's contrast. Fainter marks are not ink.
+_FAINTEST, _FAINTEST_BOLD = 0.2, 0.45  # Of the ink's contrast. Fainter marks are not ink.
 
 
 def shrunk(image: np.ndarray, longest: int) -> np.ndarray:
@@ -28,20 +30,26 @@ def blots_of(coverage: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return labels, stats[1:]
 
 
+class Search(Enum):
+    """Ways to look for lettering, in the order in which they are worth trying."""
+
+    ALL_INK = auto()
+    BOLD_INK = auto()  # Pale marks and frames are not lettering, and stripes or dots make strokes.
+    ON_PANEL = auto()  # The paper is a sheet or a badge, on whatever reaches the picture's edges.
+
+
 def coverage(
-    picture: np.ndarray, *, on_panel: bool = False, ruled: bool = False, faintest: float = 0
+    picture: np.ndarray, search: Search = Search.ALL_INK, ruled: bool = False, faintest: float = 0
 ) -> np.ndarray:
     """Each pixel's share of ink, from 0 to 255; all 0 for a blank picture.
 
     Args:
-        on_panel: The paper is not what reaches the picture's edges, but a sheet or badge on that.
         ruled: Long thin lines are not ink.
         faintest: The least difference from the paper that is ink, as a share of its brightness.
     """
-    small = resized(picture, min((_SURVEY_PIXELS / picture[..., 0].size) ** 0.5, 1)).astype(
-        np.float32
-    )
-    paper = _paper(small, on_panel)
+    reduction = min((_SURVEY_PIXELS / picture[..., 0].size) ** 0.5, 1)
+    small = resized(picture, reduction).astype(np.float32)
+    paper = _paper(small, search is Search.ON_PANEL)
     size = picture.shape[1::-1]
     contrast = cv2.absdiff(picture, cv2.resize(paper.round().astype(np.uint8), size))
     contrast = cv2.transform(contrast, _CHANNELS).reshape(picture.shape[:2])
@@ -63,7 +71,8 @@ def coverage(
     # An edge lies at half the strongest ink nearby, which keeps hairlines and pale colours.
     reach = 2 * max(round(max(size) / 400), 2) + 1
     strongest = cv2.dilate(contrast, np.ones((reach, reach), np.uint8))
-    floor = max(_FAINTEST * level, min(6 * grain, level / 2), faintest * usual)
+    share = _FAINTEST_BOLD if search is Search.BOLD_INK else _FAINTEST
+    floor = max(share * level, min(6 * grain, level / 2), faintest * usual)
     return cv2.divide(contrast, np.maximum(strongest, min(round(2 * floor), 255)), scale=255)
 
 

@@ -1,5 +1,6 @@
 """A picture of a word or a few lines, read with the help of its text."""
 
+import logging
 import string
 import unicodedata
 from pathlib import Path
@@ -13,7 +14,7 @@ from glyphvae.errors import InputError, Mismatch
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.sources import drawings
 from glyphvae.sources.drawings import Drawing
-from glyphvae.sources.ink import blots_of, coverage
+from glyphvae.sources.ink import Search, blots_of, coverage
 from glyphvae.sources.matching import Letter, Match, match
 from glyphvae.sources.pieces import HEIGHT, Unreadable, views
 from glyphvae.sources.proof import draw_proof
@@ -24,10 +25,13 @@ MAX_CHARACTERS = 300
 _FRINGE = 3  # Pixels of the levelled picture by which a letter's soft edge may exceed its mask.
 _SAME_SIZE = 0.12
 _IN_ONE_PIECE = set(string.ascii_letters + string.digits) - set("ij")
+_log = logging.getLogger(__name__)
 
 
 def read_lettering(path: Path, picture: np.ndarray, text: str, charset: str) -> Source:
     ink, found = find_letters(path, picture, text)
+    if sum(letter.is_cut for letter in found.letters) > len(found.letters) / 2:
+        _log.warning("%s: most letters are joined, so check the cuts in the proof", path)
     return drawings.source_of(path, _best_of_each(ink, found), charset, _proof(found))
 
 
@@ -35,10 +39,11 @@ def find_letters(path: Path, picture: np.ndarray, text: str) -> tuple[np.ndarray
     """The picture's ink, and a match of it to the text that leaves no doubt."""
     chars = _characters(path, text)
     attempts, reasons = [], []
-    for on_panel in (False, True):
-        ink = coverage(picture, on_panel=on_panel, ruled=True)
+    for search in Search:
+        # Erasing rules would break a frame into two stems.
+        ink = coverage(picture, search, ruled=search is not Search.BOLD_INK)
         try:
-            matches = [match(pieces, chars) for pieces in views(ink, on_panel)]
+            matches = [match(pieces, chars) for pieces in views(ink, search, len(chars))]
         except Unreadable as reason:
             reasons.append(reason)
             continue
@@ -47,7 +52,7 @@ def find_letters(path: Path, picture: np.ndarray, text: str) -> tuple[np.ndarray
             return ink, attempts[-1]
     if not attempts:
         raise InputError(f"{path}: {reasons[0]}")
-    best = max(attempts, key=lambda attempt: attempt.score)
+    best = max(attempts, key=lambda attempt: sum(letter.score > -1 for letter in attempt.letters))
     marks, lines = (len(np.unique(values)) for values in (best.pieces.blots, best.pieces.lines))
     error = Mismatch(
         f"{path}: found {marks} mark{'s' * (marks != 1)} on {lines} line{'s' * (lines != 1)} for "

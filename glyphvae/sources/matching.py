@@ -1,11 +1,14 @@
 """Matching pieces of ink to the characters of a text, and doubting the result."""
 
+import unicodedata
+from statistics import median
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from scipy import special
 
+from glyphvae.glyphs.charsets import CAPITALS
 from glyphvae.sources import recogniser
 from glyphvae.sources.pieces import HEIGHT, Pieces
 from glyphvae.sources.recogniser import CLASSES, class_of, typical_extent
@@ -23,7 +26,7 @@ _ALIKE = [
     *(char + char.upper() for char in "csuvwxzpćóśúýźçø"),
     *("oO0", "Il1|ı", "-–—_", ",’'", "‘'`", "´'", '"”“', ".,", "ií"),
 ]
-_SHORT, _TALL = "aemnr", "ABDEFGHKLMNRTbdhkl"
+_SHORT, _TALL = "acemnorsuvwx", "ABDEFGHKLMNRTbdhkl"
 
 
 class Letter(NamedTuple):
@@ -165,20 +168,22 @@ def _height(letter: Letter) -> int:
 
 
 def _in_the_other_case(line: list[Letter]) -> Letter | None:
-    """A letter such as o or P, whose cases have one shape, that has the wrong size or place."""
-    shorts, talls = ([_height(one) for one in line if one.char in kind] for kind in (_SHORT, _TALL))
-    sitting = [letter for letter in line if letter.char in _SHORT + _TALL]
-    if not sitting:
-        return None
-    short = np.median(shorts) if shorts else 0.8 * np.median(talls)
-    tall = np.median(talls) if talls else 1.25 * short
+    """A letter with the size or place of its other case. Shape alone cannot tell o from O."""
     for letter in line:
-        if letter.char in "cosuvwxCOSUVWXZ" and tall > 1.2 * short:
-            tallness = (_height(letter) - short) / (tall - short)
-            if tallness > 0.8 if letter.char.islower() else tallness < (0.3 if shorts else -0.1):
+        peers = [one for one in line if one.char in _SHORT + _TALL and one is not letter]
+        if not peers:
+            continue
+        shorts, talls = ([_height(p) for p in peers if p.char in kind] for kind in (_SHORT, _TALL))
+        short = median(shorts) if shorts else 0.8 * median(talls)
+        tall = median(talls) if talls else 1.25 * short
+        base = unicodedata.normalize("NFD", letter.char)[0]
+        if base in "cosuvwx" + CAPITALS and tall > 1.2 * short:
+            height = _height(letter) * typical_extent(base)[1] / typical_extent(letter.char)[1]
+            tallness = (height - short) / (tall - short)
+            if tallness > 0.75 if base.islower() else tallness < (0.3 if shorts else -0.1):
                 return letter
         if letter.char in "pP":
-            nearest = min(sitting, key=lambda other: abs(other.start - letter.start))
+            nearest = min(peers, key=lambda peer: abs(peer.start - letter.start))
             drop = (letter.box[3] - nearest.box[3]) / _height(letter)
             if drop < 0.04 if letter.char == "p" else drop > 0.25:
                 return letter

@@ -3,6 +3,7 @@
 import re
 import sys
 import unicodedata
+from contextlib import suppress
 
 from fontTools import agl
 
@@ -11,6 +12,8 @@ _CASE_WORDS = {
     **dict.fromkeys(("upper", "uppercase", "capital", "cap", "caps", "uc", "big"), str.upper),
     **dict.fromkeys(("lower", "lowercase", "small", "lc"), str.lower),
 }
+_FIRST_PICTOGRAPH = "\u2300"
+_FILLERS = ("", "latin", "letter")
 # Everyday names, beside those of Unicode and the Adobe Glyph List.
 _EVERYDAY = {"dot": ".", "dash": "-", "minus": "-", "exclamation": "!", "hash": "#", "star": "*"}
 
@@ -26,7 +29,7 @@ def _look_up(name: str) -> str:
         return name
     if code := _CODE.fullmatch(name):
         return chr(min(int(code[1] or code[2], 16), sys.maxunicode))
-    words = [word for word in re.split(r"[-_. ]", name) if word.lower() not in ("", "letter")]
+    words = [word for word in re.split(r"[-_. ]", name) if word.lower() not in _FILLERS]
     if len(words) == 2:
         for letter, case in (words, words[::-1]):
             if case.lower() in _CASE_WORDS:
@@ -37,9 +40,10 @@ def _look_up(name: str) -> str:
         return joined
     if char := _EVERYDAY.get(joined.lower()) or agl.toUnicode(joined):
         return char
-    try:
-        return unicodedata.lookup(" ".join(words))
-    except KeyError:
-        # The capital of Ampersand means nothing, but that of Eacute does.
-        char = agl.toUnicode(joined.lower())
-        return "" if char.isalpha() else char
+    with suppress(KeyError):
+        # Unicode has a picture for many a plain word, such as cat or key.
+        if (char := unicodedata.lookup(" ".join(words))) < _FIRST_PICTOGRAPH:
+            return char
+    # The capital of Ampersand means nothing, but that of Eacute does.
+    char = agl.toUnicode(joined.lower())
+    return "" if char.isalpha() else char

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy import signal
 
-from glyphvae.sources.ink import blots_of, resized
+from glyphvae.sources.ink import Search, blots_of, resized
 
 HEIGHT = 64  # Pixels to which the letters' usual height is scaled.
 MAX_PIECES = 2500
@@ -45,9 +45,11 @@ class Pieces:
     cuts: np.ndarray
 
 
-def views(ink: np.ndarray, on_panel: bool) -> list[Pieces]:
+def views(ink: np.ndarray, search: Search, characters: int) -> list[Pieces]:
     """The pieces as they stand and, if the letters seem to lean, with the lean taken out."""
-    ink, height = _without_clutter(ink, on_panel)
+    if search is Search.BOLD_INK:
+        ink = _knitted(ink, 2 * characters)
+    ink, height = _without_clutter(ink, search)
     left, top, width, depth = cv2.boundingRect(cv2.inRange(ink, 128, 255))
     scale = HEIGHT / height
     if width * depth * scale**2 > _MAX_PIXELS:
@@ -75,17 +77,31 @@ def views(ink: np.ndarray, on_panel: bool) -> list[Pieces]:
     ]
 
 
+def _knitted(ink: np.ndarray, most_blots: int) -> np.ndarray:
+    """Closes the gaps in letters made of stripes or dots, if that brings the blots down enough."""
+    stats = blots_of(ink)[1]
+    if len(stats) > 1.5 * most_blots:
+        grain = np.median(stats[:, 2:4].min(1))
+        for side in sorted({int(share * grain) | 1 for share in (0.4, 0.8, 1.5, 2.5)} - {1}):
+            closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
+            if len(blots_of(closed)[1]) <= most_blots:
+                return closed
+    return ink
+
+
 def _usual_height(stats: np.ndarray) -> float:
     """The height of the blot that holds the median pixel."""
     return float(np.quantile(stats[:, 3], 0.5, weights=stats[:, 4], method="inverted_cdf"))
 
 
-def _without_clutter(ink: np.ndarray, on_panel: bool) -> tuple[np.ndarray, float]:
-    """Drops specks, and what surrounds a panel. Also returns the letters' usual height."""
+def _without_clutter(ink: np.ndarray, search: Search) -> tuple[np.ndarray, float]:
+    """Drops far specks, frames and surroundings. Also returns the letters' usual height."""
     labels, stats = blots_of(ink)
     kept = np.ones(len(stats), bool)
-    if on_panel:
+    if search is Search.ON_PANEL:
         kept &= (stats[:, :2] > 0).all(1) & (stats[:, :2] + stats[:, 2:4] < ink.shape[::-1]).all(1)
+    elif search is Search.BOLD_INK and len(stats):
+        kept[stats[:, 2].argmax()] = not _is_frame(stats[stats[:, 2].argmax()], stats)
     if not kept.any():
         raise Unreadable("the picture is blank")
     height = _usual_height(stats[kept])
@@ -98,6 +114,11 @@ def _without_clutter(ink: np.ndarray, on_panel: bool) -> tuple[np.ndarray, float
         reach[rows, max(round(left - 1.5 * height), 0) : round(left + width + 1.5 * height)] = True
     kept &= reach[stats[:, 1], stats[:, 0]] & (sides > 0.02 * height)
     return np.append(255, 255 * kept).astype(np.uint8)[labels] & ink, height
+
+
+def _is_frame(blot: np.ndarray, stats: np.ndarray) -> bool:
+    inside = (stats[:, :2] > blot[:2]) & (stats[:, :2] + stats[:, 2:4] < blot[:2] + blot[2:4])
+    return (inside.all(1) & (stats[:, 3] > 0.1 * blot[3])).sum() > 1
 
 
 def _sharpest(along: np.ndarray, across: np.ndarray, slopes: np.ndarray, doubt: float) -> float:
@@ -122,8 +143,19 @@ def _warped(
     return cv2.inRange(cv2.warpAffine(small, matrix, size), threshold + 1, 255), matrix @ to_small
 
 
-def _cut(mask: np.ndarray, from_picture: np.ndarray) -> Pieces:
+def _without_dust_and_underlines(mask: np.ndarray) -> np.ndarray:
     blots, stats = blots_of(mask)
+    edge = cv2.countNonZero(mask - cv2.erode(mask, np.ones((3, 3), np.uint8)))
+    stroke = 2 * stats[:, 4].sum() / max(edge, 1)
+    width, height = stats[:, 2:4].T
+    # The dot of an i is about as wide as a stroke.
+    is_dust = np.maximum(width, height) < min(0.65 * stroke, 0.12 * HEIGHT)
+    is_underline = (width > 2.4 * HEIGHT) & (height < 0.35 * HEIGHT)
+    return mask * np.append(False, ~(is_dust | is_underline))[blots]
+
+
+def _cut(mask: np.ndarray, from_picture: np.ndarray) -> Pieces:
+    blots, stats = blots_of(_without_dust_and_underlines(mask))
     if not 0 < len(stats) <= MAX_PIECES:
         raise Unreadable(f"found {len(stats)} separate marks; crop the picture to the lettering")
     labels, found = np.zeros_like(blots), []
@@ -171,8 +203,9 @@ def _reading_order(
     """The order of the pieces, and each one's line. A dot goes with the piece that it is over."""
     left, top, width, height = stats[:, :4].T
     tall = height >= min(0.5 * HEIGHT, height.max())
-    # A comma can be as tall as that, but it is slight, and hangs from a line of taller blots.
-    beside = (top[:, None] < top + height) & (top[:, None] > top) & (height[:, None] < 0.8 * height)
+    # A comma or an accent can be as tall as that, but it is slight, and beside taller blots.
+    beside = (top[:, None] < top + height) & ((top + height)[:, None] > top)
+    beside &= height[:, None] < 0.8 * height
     large = tall & ~(beside.any(1) & (stats[:, 4] < 0.5 * np.median(stats[tall, 4])))
     # A line is a run of rows that cross the middles of large blots.
     crossed = np.zeros((top + height).max() + HEIGHT, bool)

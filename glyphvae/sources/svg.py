@@ -88,6 +88,8 @@ def _painted(path: Path, document: svgelements.SVG, to_canvas: svgelements.Matri
             raise InputError(f"{path}: holds live text or a bitmap; convert it to outlines")
         if element.values.get("mask", "none") != "none":
             raise InputError(f"{path}: uses a mask; flatten it to outlines")
+        if _is_clipped(element):
+            raise InputError(f"{path}: a clipping path hides part of it; flatten it to outlines")
         if isinstance(element, svgelements.Shape):
             segments += len(element.segments(transformed=False))
             if segments > MAX_SEGMENTS:
@@ -103,6 +105,19 @@ def _painted(path: Path, document: svgelements.SVG, to_canvas: svgelements.Matri
         erases = abs(shade - paper) < 0.15
         ink = pathops.op(ink, shape, pathops.PathOp.DIFFERENCE if erases else pathops.PathOp.UNION)
     return ink
+
+
+def _is_clipped(element: svgelements.SVGElement) -> bool:
+    """Editors clip a drawing to its artboard, which hides nothing and is let through."""
+    clip = getattr(element, "clip_path", None)
+    if not clip or not (box := element.bbox()):
+        return False
+    frame = _skia_path(svgelements.Path(clip[0]), 1)
+    left, top, right, bottom = frame.bounds
+    sides = np.array([right - left, bottom - top])
+    scale = abs(element.transform.determinant) ** 0.5
+    holds = all(1.02 * scale * sides >= np.subtract(box[2:], box[:2]))
+    return not (len(clip) == 1 and frame.area > 0.98 * sides.prod() and holds)
 
 
 def _starts_with_background(layers: list[tuple[pathops.Path, float]]) -> bool:

@@ -22,11 +22,11 @@ from glyphvae.sources.source import Source
 # Each letter near the start shows features that those before it lack.
 CHARACTERS = "HandglovReSOskAtfGyMEpBQ2ibcrmuhjqwxzCDFIJKLNPTUVWXYZ013456789&?!.,-'@()"
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+AREA = 190, 256
 DOTS_PER_MM = 12
 
-_AREA = 190, 256
 _MARKER, _FIRST_MARKER = 12, 20
-_MARKER_PLACES = [(x, y) for y in (0, _AREA[1] - _MARKER) for x in (0, _AREA[0] - _MARKER)]
+_MARKER_PLACES = [(x, y) for y in (0, AREA[1] - _MARKER) for x in (0, AREA[0] - _MARKER)]
 _MARKERS = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_5X5_50)
 _COLUMNS, _WIDTH, _HEIGHT, _LABEL = 9, 21, 24, 4
 _GUIDES = _CAP_LINE, _X_LINE, _BASELINE = 5.0, 8.5, 17.5
@@ -49,13 +49,13 @@ def boxes() -> Iterator[tuple[str, float, float]]:
 
 def draw_page(paper: str) -> Image.Image:
     """The page, at DOTS_PER_MM."""
-    area = Image.new("L", _dots(*_AREA), 255)
+    area = Image.new("L", _dots(*AREA), 255)
     draw = ImageDraw.Draw(area)
     for number, place in enumerate(_MARKER_PLACES, _FIRST_MARKER):
         marker = cv2.aruco.generateImageMarker(_MARKERS, number, _MARKER * DOTS_PER_MM)
         area.paste(Image.fromarray(marker), _dots(*place))
     font = ImageFont.load_default(3.2 * DOTS_PER_MM)
-    draw.text(_dots(_AREA[0] / 2, _MARKER / 2), _INSTRUCTIONS, 0, font, "mm", 12, "center")
+    draw.text(_dots(AREA[0] / 2, _MARKER / 2), _INSTRUCTIONS, 0, font, "mm", 12, "center")
     for char, x, y in boxes():
         draw.rectangle(_dots(x, y, x + _WIDTH, y + _HEIGHT), outline=_GUIDE_GREY, width=3)
         for guide in _GUIDES:
@@ -116,11 +116,8 @@ def _flattened(path: Path, picture: np.ndarray) -> np.ndarray | None:
     settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     corners, numbers, _ = cv2.aruco.ArucoDetector(_MARKERS, settings).detectMarkers(small)
     places = dict(enumerate(_MARKER_PLACES, _FIRST_MARKER))
-    seen = [
-        (n, c)
-        for n, c in zip(np.array(numbers, ndmin=1).ravel(), corners, strict=False)
-        if n in places
-    ]
+    marks = zip(map(int, np.ravel(numbers)), corners, strict=True) if corners else ()
+    seen = [(number, quad) for number, quad in marks if number in places]
     if not seen:
         return None
     if sorted(number for number, _ in seen) != list(places):
@@ -130,14 +127,13 @@ def _flattened(path: Path, picture: np.ndarray) -> np.ndarray | None:
         )
     square = _MARKER * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     printed = np.concatenate([(square + places[number]) * DOTS_PER_MM for number, _ in seen])
-    found = (
-        (np.concatenate([quad.reshape(4, 2) for _, quad in seen]) + 0.5) * len(picture) / len(small)
-    )
+    found = np.concatenate([quad.reshape(4, 2) + 0.5 for _, quad in seen])
+    found *= len(picture) / len(small)
     # Warping samples rather than averages, so a fine scan is reduced first.
     factor = min(1.3 * float(printed.std(0).sum() / found.std(0).sum()), 1)
     to_page, _ = cv2.findHomography(found * factor - 0.5, printed - 0.5)
     return cv2.warpPerspective(
-        resized(picture, factor), to_page, _dots(*_AREA), flags=cv2.INTER_CUBIC
+        resized(picture, factor), to_page, _dots(*AREA), flags=cv2.INTER_CUBIC
     )
 
 

@@ -2,7 +2,7 @@
 
 python benchmarks/picture_labels.py FONT_DIR [--split=dev] [--every=1] [--seed=1] [--keep=DIR]
 
-Tune with --split=train, which has its own words.
+Tune with --split=train: it has its own words, and only fonts that the recogniser has not seen.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 import picture_scenes
 from held_out import held_out_fonts
-from picture_recogniser import has_only_capitals
+from picture_recogniser import has_only_capitals, is_for_tuning
 from picture_scenes import Scene, spelled
 from PIL import Image
 
@@ -49,8 +49,9 @@ def is_joined(font: Path) -> bool:
 
 def cases(folder: Path, split: str, every: int, seed: int) -> Iterator[tuple]:
     """A font, its group, its texts as someone would type what they see, and a generator."""
-    fonts = list(held_out_fonts(folder, split).items())[seed % every :: every]
-    for index, (font, category) in enumerate(fonts):
+    everything = held_out_fonts(folder, split).items()
+    fonts = [pair for pair in everything if split != "train" or is_for_tuning(pair[0].name)]
+    for index, (font, category) in enumerate(fonts[seed % every :: every]):
         rng = np.random.default_rng([seed, index])
         texts = TUNING_TEXTS if split == "train" else TEXTS
         glyphs = first_face(font).glyphs(LATIN)

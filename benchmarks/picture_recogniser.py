@@ -5,6 +5,7 @@ python benchmarks/picture_recogniser.py CORPUS
 
 import argparse
 import unicodedata
+import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -24,6 +25,11 @@ COMMON = list("aaabcdeeefghiiijklllmmnnnooprrrssttuuvwxyzABCDEFGHIKLMNOPRSTUVWY0
 LETTERS = [char for char in LATIN if char.isalnum() and char.isascii()]
 SIGNS = [char for char in CLASSES[:-1] if char not in LETTERS]
 SIGNS_A_FONT, WRONG_A_FONT, EPOCHS = 20, 44, 8
+
+
+def is_for_tuning(file: str) -> bool:
+    """An eighth of the training families, left unseen so that thresholds can be tuned on them."""
+    return zlib.crc32(file.split("-")[0].encode()) % 8 == 0
 
 
 def has_only_capitals(boxes: Mapping[str, Metrics]) -> bool:
@@ -62,6 +68,20 @@ def mistake(font: dict[str, Glyph], place: Transform, rng) -> np.ndarray:
     return inks[kind] if kind < 2 else inks[0] | inks[1]
 
 
+def roughened(mask: np.ndarray, rng) -> np.ndarray:
+    """Now and then bent as if by hand, hollowed, or shadowed."""
+    chance = rng.random()
+    if chance < 0.35:
+        size = mask.shape[::-1]
+        bend = rng.normal(0, 0.03 * min(size), (3, 3, 2)).astype(np.float32)
+        bend = cv2.resize(bend, size, interpolation=cv2.INTER_CUBIC)
+        return cv2.remap(mask, bend, None, cv2.INTER_NEAREST | cv2.WARP_RELATIVE_MAP)
+    if chance < 0.41:
+        edge = cv2.dilate(mask, None, iterations=int(rng.integers(1, 3)))
+        return (edge | np.roll(edge, rng.integers(-2, 3, 2) * (chance < 0.38), (0, 1))) & ~mask
+    return mask
+
+
 def examples(font: dict[str, Glyph], italic: bool, rng) -> Iterator[tuple[np.ndarray, int]]:
     capitals = has_only_capitals({char: glyph.metrics for char, glyph in font.items()})
     signs = rng.choice(SIGNS, SIGNS_A_FONT, replace=False).tolist()
@@ -75,9 +95,10 @@ def examples(font: dict[str, Glyph], italic: bool, rng) -> Iterator[tuple[np.nda
             continue
         left, top, width, height = cv2.boundingRect(ink)
         if width:
-            ink = np.pad(ink[top : top + height, left : left + width], 3)
+            ink = np.pad(ink[top : top + height, left : left + width], 6)
             ink = cv2.GaussianBlur(ink, (5, 5), rng.uniform(0.3, 1.3))
             mask = cv2.inRange(ink, max(int(ink.max() * rng.uniform(0.2, 0.55)), 1), 255)
+            mask = roughened(mask, rng)
             left, top, width, height = cv2.boundingRect(mask)
             label = char.upper() if capitals and char.upper() in set(CLASSES) else char
             if width:
@@ -101,7 +122,10 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     fonts, rng = corpus.read(parser.parse_args().corpus), np.random.default_rng(0)
     rows, inputs, labels = fonts.split("train"), [], []
-    for row in rows:
+    # Text faces are many and alike, and the rest are what the recogniser gets wrong.
+    seen = [row for row in rows if not is_for_tuning(fonts.fonts[row]["file"])]
+    odd = [fonts.fonts[row].get("category") in ("display", "handwriting") for row in seen]
+    for row in rng.permutation(np.repeat(seen, np.where(odd, 3, rng.random(len(seen)) < 0.55))):
         columns = zip(fonts.charset, fonts.rasters[row], fonts.metrics[row].tolist(), strict=True)
         font = {c: Glyph(np.array(ink), Metrics(*box)) for c, ink, box in columns if ink.any()}
         if font.keys() >= set("hnp"):
@@ -115,12 +139,12 @@ def main() -> None:
     keras.utils.set_random_seed(0)
     dense, dropout = keras.layers.Dense, keras.layers.Dropout
     network = keras.Sequential(
-        [dense(384, "relu"), dropout(0.15), dense(192, "relu"), dense(len(CLASSES))]
+        [dropout(0.05), dense(384, "relu"), dropout(0.25), dense(192, "relu"), dense(len(CLASSES))]
     )
     rate = keras.optimizers.schedules.CosineDecay(2e-3, EPOCHS * len(labels) // 512)
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     network.compile(keras.optimizers.AdamW(rate, 0.05), loss, metrics=["accuracy"])
-    network.fit(np.concatenate(inputs), np.array(labels), 512, EPOCHS, 2, validation_split=0.03)
+    network.fit(np.concatenate(inputs), np.array(labels), 512, EPOCHS, 2)
     names = [f"{kind}{layer}" for layer in range(3) for kind in ("kernel", "bias")]
     arrays = dict(zip(names, network.get_weights(), strict=True))
     arrays["extents"] = extents(fonts.metrics[rows], fonts.charset)

@@ -109,6 +109,13 @@ def test_an_svg_has_the_ink_that_a_viewer_shows(tmp_path, body):
     assert read_svg(svg(tmp_path, body)).path.area == pytest.approx(AREAS[body], rel=0.01)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_svg_may_be_saved_as_windows_saves_it(tmp_path, encoding):
+    path = svg(tmp_path, f'\r\n<title>A</title><path d="{SQUARE}"/>')
+    path.write_text(path.read_text(), encoding)
+    assert read_svg(path).path.area == pytest.approx(1600)
+
+
 def test_a_view_box_that_starts_above_zero_puts_the_baseline_there(tmp_path):
     svg(tmp_path, '<path d="M0-10h10v-70h-10z"/>', "I.svg", "0 -90 100 120")
     box = reading.read(tmp_path, LATIN).glyphs["I"].metrics

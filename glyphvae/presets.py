@@ -29,6 +29,7 @@ class Preset:
     gaussian_weight: float = 0.0
     bernoulli_weight: float = 0.0
     warp: bool = False
+    critic_weight: float = 0.0
 
     fonts_per_batch: int = 8
     glyph_dropout: float = 0.7
@@ -49,6 +50,12 @@ class Preset:
             value = getattr(self, field.name)
             if not _is_valid(field.name, value, field.default):
                 raise InputError(f"{value!r} is not a valid {field.name}")
+        if self.architecture != "attentive" and (self.warp or self.bernoulli_weight):
+            raise InputError("warp and bernoulli_weight need architecture=attentive")
+        if self.critic_weight and not self.warp:
+            raise InputError("critic_weight needs warp=true; set it to 0")
+        if self.architecture == "glyphnet" and self.targets_per_font:
+            raise InputError("GlyphNet draws every glyph at once, so targets_per_font must be 0")
 
     def channels(self, full_size: int) -> int:
         """A layer's size at this width."""
@@ -112,6 +119,7 @@ DEFAULT = dataclasses.replace(
     cauchy_scale=0.1,
     bernoulli_weight=1.0,
     warp=True,
+    critic_weight=20.0,
     fonts_per_batch=24,
     observed_counts=(1, 2, 3, 4, 6, 8, 8, 8, 8, 16),
     targets_per_font=8,
@@ -129,12 +137,14 @@ CAPITALS64 = dataclasses.replace(
     bernoulli_weight=0.0,
     gaussian_weight=16.0,
     warp=False,
+    critic_weight=0.0,
     fonts_per_batch=32,
     observed_counts=OBSERVED_COUNTS,
     targets_per_font=6,
     augment=False,
     steps=6500,
 )
+# In a run of minutes the paper's γ = 0.001 loses to nearest neighbour; see docs/paper.md.
 PAPER_FC = dataclasses.replace(
     _SHORT_RUN,
     name="paper-fc",
@@ -143,15 +153,18 @@ PAPER_FC = dataclasses.replace(
     fonts_per_batch=64,
     targets_per_font=8,
     learning_rate=4e-3,
-    steps=4000,
+    steps=3000,
 )
 PAPER_SMALL = dataclasses.replace(
     PAPER_FC,
     name="paper-small",
     architecture="convolutional",
     width=0.125,
+    cauchy_scale=1.0,
     fonts_per_batch=16,
-    targets_per_font=4,
+    targets_per_font=3,
+    learning_rate=6e-3,
+    steps=2400,
 )
 GLYPHNET = dataclasses.replace(
     PAPER,

@@ -6,10 +6,12 @@ import keras
 import tensorflow as tf
 from keras import ops
 
+from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model import attentive_networks, forms, likelihoods, paper_networks
 from glyphvae.model.font_model import FontModel, share_of_mean
 from glyphvae.model.layers.forgiving_warp import ForgivingWarp
 from glyphvae.model.layers.metric_scaler import as_features
+from glyphvae.model.layers.patch_critic import PatchCritic, disbelief
 from glyphvae.model.tensors import Tensor, Tensors, shrink
 from glyphvae.presets import Preset
 
@@ -17,6 +19,7 @@ from glyphvae.presets import Preset
 _ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
 # Width, height and bottom shape a glyph; its side bearings do not.
 _BOX = slice(0, 3)
+_CRITICISED = 4
 # A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
 _START_LOG_VARIANCE = -5.0
 
@@ -49,6 +52,9 @@ class GlyphVAE(FontModel):
         if preset.warp:
             self.warp = ForgivingWarp()
             self.warp.build((), ())
+            self.critic = PatchCritic()
+            code = attentive_networks.nothing_observed(preset, 1)["codes"]
+            self.critic(ops.zeros((1, 1, SIZE, SIZE)), code)
 
     def encode(self, inputs: Tensors) -> Tensors:
         """The `mean` and `log_variance` of q(z), the font's `unit`, and the decoder's memory."""
@@ -85,7 +91,7 @@ class GlyphVAE(FontModel):
             plan = self.planner(ids, self.embedding(ids), z, memory)
             form = forms.choose(plan, form_noise)
             offsets = forms.take(plan["offsets"], form)
-            rasters = ops.sigmoid(self._draw(plan, form, offsets, z, memory))
+            rasters = ops.sigmoid(self._draw(forms.take(plan["code"], form), offsets, z, memory))
         else:
             offsets = ops.zeros((*ops.shape(ids), 5))
             rasters = ops.clip(ops.cast(self.decoder(self.embedding(ids), z), "float32"), 0, 1)
@@ -103,18 +109,26 @@ class GlyphVAE(FontModel):
         return self.decode(style["mean"], inputs["wanted"], style["unit"], style["memory"])
 
     def train_step(self, batch: Tensors) -> Tensors:
-        with tf.GradientTape() as tape:
-            terms = share_of_mean(self.negative_elbo(batch))
-        weights = self.trainable_weights
-        gradients = tape.gradient(terms["loss"], weights, unconnected_gradients="zero")
-        self.descend(self.optimizer, gradients, weights)
+        judging = self.critic.trainable_weights if self.preset.warp else []
+        drawing = [w for w in self.trainable_weights if not any(w is other for other in judging)]
+        with tf.GradientTape(persistent=True) as tape:
+            terms, drawn = self.negative_elbo(batch)
+            if self.preset.critic_weight:
+                terms |= self._criticism(batch, drawn)
+            terms = share_of_mean(terms)
+            objective = terms["loss"] + self.preset.critic_weight * terms.get("adversarial", 0.0)
+        gradients = tape.gradient(objective, drawing, unconnected_gradients="zero")
+        if self.preset.critic_weight:
+            gradients += tape.gradient(terms["critic_loss"], judging)
+            drawing += judging
+        self.descend(self.optimizer, gradients, drawing)
         return terms
 
     def test_step(self, batch: Tensors) -> Tensors:
-        return share_of_mean(self.negative_elbo(batch))
+        return share_of_mean(self.negative_elbo(batch)[0])
 
-    def negative_elbo(self, batch: Tensors) -> Tensors:
-        """Each font's `loss`, with its two terms: the `log_likelihood` at one sample, and `kl`."""
+    def negative_elbo(self, batch: Tensors) -> tuple[Tensors, Tensors]:
+        """Each font's `loss` with its terms, `log_likelihood` and `kl`; and what was drawn."""
         style = self.encode(batch)
         z = style["mean"] + ops.exp(style["log_variance"] / 2) * batch["noise"]
         ids, target = ops.maximum(batch["wanted"], 0), batch["target_rasters"]
@@ -124,21 +138,35 @@ class GlyphVAE(FontModel):
             offsets = self.scaler(batch["target_metrics"], ids, style["unit"])
             plan = self.planner(ids, self.embedding(ids), z, memory)
             form, cost = forms.infer(plan, target, offsets)
-            output = self._draw(plan, form, offsets, z, memory)
+            code = forms.take(plan["code"], form)
+            drawn = {"output": self._draw(code, offsets, z, memory), "code": code}
         else:
-            output, cost = ops.cast(self.decoder(self.embedding(ids), z), "float32"), 0.0
-        cost += self._raster_cost(output, target)
+            drawn, cost = {"output": ops.cast(self.decoder(self.embedding(ids), z), "float32")}, 0.0
+        cost += self._raster_cost(drawn["output"], target)
         log_likelihood = -ops.sum(ops.where(batch["wanted"] >= 0, cost, 0.0), axis=1)
         kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])
-        return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}
+        return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}, drawn
 
-    def _draw(
-        self, plan: Tensors, form: Tensor, offsets: Tensor, z: Tensor, memory: Tensors
-    ) -> Tensor:
+    def _criticism(self, batch: Tensors, drawn: Tensors) -> Tensors:
+        """Both players' losses on each font's first few glyphs, which are enough for a critic."""
+        output, code, target, wanted = (
+            x[:, :_CRITICISED]
+            for x in (drawn["output"], drawn["code"], batch["target_rasters"], batch["wanted"])
+        )
+        made, real = (
+            self.critic(x, ops.stop_gradient(code)) for x in (ops.sigmoid(output), target)
+        )
+        losses = {
+            "adversarial": disbelief(made, real=True),
+            "critic_loss": disbelief(made, real=False) + disbelief(real, real=True),
+        }
+        return {name: ops.sum(ops.where(wanted >= 0, x, 0.0), 1) for name, x in losses.items()}
+
+    def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:
         box = offsets[..., _BOX]
         # A model trained without metrics has never seen a box, so it must not be shown its guess.
         box = ops.where(ops.any(self.scaler.typical != 0), box, float("nan"))
-        logits = self.decoder(forms.take(plan["code"], form), as_features(box), z, memory)
+        logits = self.decoder(code, as_features(box), z, memory)
         return ops.cast(logits, "float32")
 
     def _raster_cost(self, output: Tensor, target: Tensor) -> Tensor:

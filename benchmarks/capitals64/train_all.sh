@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Trains every row of docs/evaluation.md: train_all.sh CAPITALS64_DIR RUNS_DIR [ROW...]
+set -euo pipefail
+data=$1 runs=$2
+shift 2
+
+flags() {
+  case $1 in
+    model) echo --preset=capitals64 ;;
+    short) echo --preset=capitals64 --steps=800 --validate_every=200 \
+      --set=learning_rate=4e-3 --set=gaussian_weight=4 ;;
+    paper-small) echo --preset=paper-small --validate_every=800 ;;
+    paper-fc) echo --preset=paper-fc --validate_every=1000 ;;
+    fc-gaussian) echo "$(flags paper-fc)" --set=cauchy_weight=0 --set=gaussian_weight=2 ;;
+    fc-narrow) echo "$(flags paper-fc)" --set=cauchy_scale=0.001 ;;
+    glyphnet) echo --preset=glyphnet --steps=1200 --validate_every=600 \
+      --set=width=0.25 --set=fonts_per_batch=8 ;;
+  esac
+}
+
+for row in ${*:-model short paper-small paper-fc fc-gaussian fc-narrow glyphnet}; do
+  python train.py --data="$data" --model_dir="$runs/$row" $(flags "$row")
+done

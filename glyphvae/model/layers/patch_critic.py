@@ -1,0 +1,48 @@
+"""The training-only critic that sharpens corners and keeps strokes whole."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from glyphvae.model.tensors import Tensor, merge_fonts, split_fonts
+
+
+def _conv(filters: int, size: int, strides: int = 1) -> keras.Layer:
+    return keras.layers.Conv2D(
+        filters, size, strides, "same", activation="leaky_relu", kernel_initializer="he_normal"
+    )
+
+
+@keras.saving.register_keras_serializable("glyphvae")
+class PatchCritic(keras.layers.Layer):
+    """Judges, patch by patch at two scales, whether a glyph was drawn by a designer.
+
+    A likelihood rounds off whatever it is unsure of. The critic is told the glyph's planned form,
+    so it can object to a round corner in one font and accept it in another.
+
+    Shapes:
+        Ink [fonts, glyphs, 64, 64] and codes [fonts, glyphs, n] give two tensors of logits,
+        [fonts, glyphs, patches].
+    """
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.stem = _conv(24, 4, 2)
+        self.stages = [
+            [_conv(size, 3, 2), keras.layers.Dense(size), _conv(size, 3), keras.layers.Conv2D(1, 1)]
+            for size in (48, 64)
+        ]
+
+    def call(self, ink: Tensor, codes: Tensor) -> list[Tensor]:
+        x, verdicts = self.stem(2 * merge_fonts(ink)[..., None] - 1), []
+        for shrink, condition, mix, judge in self.stages:
+            x = mix(shrink(x) + condition(merge_fonts(codes))[:, None, None])
+            logits = ops.reshape(judge(x), (-1, x.shape[1] * x.shape[2]))
+            verdicts.append(split_fonts(ops.cast(logits, "float32"), ink))
+        return verdicts
+
+
+def disbelief(verdicts: list[Tensor], real: bool) -> Tensor:
+    """The cross-entropy of the verdicts against one label, [fonts, glyphs]."""
+    return sum(ops.mean(ops.softplus(-v if real else v), axis=-1) for v in verdicts)

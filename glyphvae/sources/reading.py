@@ -5,8 +5,6 @@ from pathlib import Path
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.sources import decoding, font
-from glyphvae.sources.folder import read_folder
-from glyphvae.sources.pictures import read_picture
 from glyphvae.sources.source import Source
 
 __all__ = ["Source", "read"]
@@ -14,8 +12,11 @@ __all__ = ["Source", "read"]
 
 def read(path: Path, charset: str, text: str | None = None) -> Source:
     """The letters in `path`. `text` is what a picture of lettering says."""
+    # Each reader is imported when needed: their libraries take longer to load than a font does.
     suffix = path.suffix.lower()
     if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
+        from glyphvae.sources.pictures import read_picture
+
         source = read_picture(path, charset, text)
     elif suffix == ".pdf":
         raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
@@ -26,6 +27,8 @@ def read(path: Path, charset: str, text: str | None = None) -> Source:
 
         source = _read_font(path, charset, compile_ufo(path))
     elif path.is_dir():
+        from glyphvae.sources.folder import read_folder
+
         source = read_folder(path, charset)
     else:
         source = _read_font(path, charset)

@@ -6,11 +6,29 @@ from typing import TYPE_CHECKING, Any
 from glyphvae.errors import InputError
 
 if TYPE_CHECKING:
-    from glyphvae.api import Completion, complete
+    from glyphvae.api import Completion, complete, complete_family
+    from glyphvae.explore.controls import Controls
+    from glyphvae.explore.fitting import fit
+    from glyphvae.explore.mapping import map_fonts
+    from glyphvae.explore.series import Series, interpolate, sample
+    from glyphvae.explore.similarity import similar
     from glyphvae.serving import export
 
-__all__ = ["Completion", "InputError", "complete", "export"]
-_MODULES = {"Completion": "api", "complete": "api", "export": "serving"}
+__all__ = ["Completion", "InputError", "complete", "complete_family", "export"]
+__all__ += ["Controls", "Series", "fit", "interpolate", "map_fonts", "sample", "similar"]
+_MODULES = {
+    "Completion": "api",
+    "complete": "api",
+    "complete_family": "api",
+    "export": "serving",
+    "Controls": "explore.controls",
+    "Series": "explore.series",
+    "fit": "explore.fitting",
+    "interpolate": "explore.series",
+    "map_fonts": "explore.mapping",
+    "sample": "explore.series",
+    "similar": "explore.similarity",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,12 +1,19 @@
 """The Python interface. TensorFlow starts only once the input is known to be good."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from fontTools.ttLib import TTFont
 
 from glyphvae import steps
 from glyphvae.errors import InputError
+from glyphvae.explore import design, manifold
+from glyphvae.explore.controls import FAMILY, UNCHANGED, Controls
+from glyphvae.fontfile import relatives
 from glyphvae.fontfile.destination import check_picture, writing
 from glyphvae.fontfile.font import Font
+from glyphvae.fontfile.naming import check_name
+from glyphvae.modelfile import ModelFile
 from glyphvae.sources import reading
 from glyphvae.sources.source import Source
 
@@ -37,6 +44,10 @@ class Completion:
         """Writes a PNG of the characters, the given ones in red, and some text."""
         self._font.specimen(path)
 
+    def tables(self) -> TTFont:
+        """A copy of the font, as fontTools sees it."""
+        return self._font.tables()
+
     @property
     def has_proof(self) -> bool:
         return self._source.proof is not None
@@ -55,6 +66,7 @@ def complete(
     *,
     name: str | None = None,
     seed: int | None = None,
+    controls: Controls = UNCHANGED,
     model: str | Path | None = None,
 ) -> Completion:
     """Draws the characters that a few letters lack. docs/inputs.md describes the sources.
@@ -65,6 +77,7 @@ def complete(
         text: What a picture of lettering says.
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
+        controls: Bolder, wider or more slanted. The given letters are then redrawn too.
         model: A .keras file or a training folder; by default the shipped model.
 
     Raises:
@@ -72,9 +85,48 @@ def complete(
     """
     file = steps.inspect_model(model)
     start = reading.read(Path(source), file.charset, text)
-    wanted = steps.wanted(start, file.charset)
-    made, doubts = steps.draw(file, start.glyphs, wanted, seed) if wanted else ({}, {})
-    font = steps.build_font(start, made, name)
+    font = finish(file, start, design.Design(controls, seed=seed), name)
+    if not (font.added or start.own or controls != UNCHANGED):
+        raise InputError(f"{source}: nothing to add; the font already has every character")
+    return font
+
+
+def complete_family(
+    source: str | Path,
+    text: str | None = None,
+    *,
+    name: str | None = None,
+    seed: int | None = None,
+    controls: Controls = UNCHANGED,
+    model: str | Path | None = None,
+) -> dict[str, Completion]:
+    """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
+    file = steps.inspect_model(model)
+    start = reading.read(Path(source), file.charset, text)
+    return finish_family(file, start, design.Design(controls, seed=seed), name)
+
+
+def finish_family(
+    file: ModelFile, start: Source, plan: design.Design, name: str | None, chars: str | None = None
+) -> dict[str, Completion]:
+    """`finish` for each of the four linked styles."""
+    manifold.require(file, FAMILY["Bold Italic"])
+    members = {}
+    for style, change in FAMILY.items():
+        members[style] = finish(
+            file, start, replace(plan, controls=plan.controls + change), name, chars
+        )
+    linked = relatives.linked({style: member._font for style, member in members.items()})
+    return {style: replace(members[style], _font=font) for style, font in linked.items()}
+
+
+def finish(
+    file: ModelFile, start: Source, plan: design.Design, name: str | None, chars: str | None = None
+) -> Completion:
+    """Completes a source that has been read. `chars` limits what is drawn."""
+    name = None if name is None else check_name(name)
+    made, doubts = design.draw(file, start, plan, chars)
+    font = design.build_font(start, made, plan, name)
     given = "".join(start.glyphs)
     drawable = (char for char in doubts if char.isalnum() and char not in "ÆØßæøı" + given)
     doubtful = sorted(drawable, key=doubts.__getitem__, reverse=True)[:_LEAST_CERTAIN]

@@ -2,10 +2,10 @@
 
     file = inspect_model(None)
     source = reading.read(path, file.charset, text)
-    made, doubts = draw(file, source.glyphs, wanted(source, file.charset))
+    made, doubts = drawing.draw(load_model(file), source.glyphs, wanted(source, file.charset))
     font = build_font(source, made)
 
-TensorFlow starts at `load_model` or `draw`.
+TensorFlow starts at `load_model`.
 """
 
 import functools
@@ -55,15 +55,6 @@ def wanted(source: Source, charset: str) -> str:
     return "".join(char for char in charset if char not in spaced)
 
 
-def draw(
-    file: modelfile.ModelFile, given: Mapping[str, Glyph], chars: str, seed: int | None = None
-) -> tuple[dict[str, Glyph], dict[str, float]]:
-    """`chars` in the style and units of `given`, and the doubt about each."""
-    from glyphvae.model import drawing
-
-    return drawing.draw(load_model(file), given, chars, seed)
-
-
 def trace_all(
     given: Mapping[str, Glyph], made: Mapping[str, Glyph], units_per_em: int
 ) -> dict[str, Outline]:
@@ -76,12 +67,13 @@ def build_font(source: Source, made: Mapping[str, Glyph], name: str | None = Non
     """The source's own letters, with the glyphs that the model drew for `wanted`."""
     new = {char: glyph for char, glyph in made.items() if char not in source.glyphs}
     outlines = trace_all(source.glyphs, new, source.units_per_em)
-    if not source.own:
-        return Font.extend(source.path, outlines, name, source.compiled)
     for char, drawing in source.own.items():
         outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
         outlines[char] = _spaced(outline, char, made)
-    font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
+    if source.family:
+        font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
+    else:
+        font = Font.extend(source.path, outlines, name, source.compiled)
     font.credit(source.path, source.own)
     return font
 

@@ -213,8 +213,7 @@ def test_a_new_name_is_plain_text(tmp_path, cff, name):
 def test_accented_letters_alone_can_be_added_and_then_nothing_can(tmp_path):
     font = Font.extend(partial_font(tmp_path, outlines=alphabet()), {})
     assert "é" in font.added and "e" not in font.added
-    with pytest.raises(InputError, match="full.ttf: nothing to add"):
-        Font.extend(saved(font, tmp_path / "full.ttf"), {})
+    assert Font.extend(saved(font, tmp_path / "full.ttf"), {}).added == ""
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -3,12 +3,14 @@
 import sys
 from importlib import metadata
 
-from glyphvae.cli import complete, export, prepare, template
+from glyphvae.cli import complete, explore, export, prepare, studio, template
 from glyphvae.cli.command import fail
 
 COMMANDS = {
     "complete": complete.COMMAND,
     "template": template.COMMAND,
+    "studio": studio.COMMAND,
+    **explore.COMMANDS,
     "prepare": prepare.COMMAND,
     "export": export.COMMAND,
 }

@@ -1,13 +1,15 @@
 """A finished font: what was given, what was made, and all that follows from the two."""
 
+import copy
 import math
 import unicodedata
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pathops
+from fontTools.ttLib import TTFont
 
 from glyphvae.errors import InputError, brief
 from glyphvae.fontfile import original
@@ -56,13 +58,12 @@ class Font:
         self._additions = {char: Addition(outline) for char, outline in inked.items()}
         self._additions |= compose(given | inked, self._style)
         self.added = "".join(sorted(key for key in self._additions if len(key) == 1))
-        if not self.added:
-            raise InputError(f"{source}: nothing to add; the font already has every character")
         self._outlines = given | {char: self._additions[char].outline for char in self.added}
         self._additions |= _essentials(present, made, self._outlines, self._style)
 
         self._unkerned = self.added
         self._is_cff = "CFF " in font
+        self._amendments: tuple[Callable[[TTFont], None], ...] = ()
         self._data = self._build(base)
 
     @classmethod
@@ -92,6 +93,17 @@ class Font:
         """Marks characters of a new font as given in `source`, which is then never overwritten."""
         self._source = source
         self.added = "".join(char for char in self.added if char not in given)
+
+    def tables(self) -> TTFont:
+        """A copy of the font, as fontTools sees it."""
+        return original.load(self._data)
+
+    def amended(self, change: Callable[[TTFont], None]) -> "Font":
+        """This font with a change to what it says of itself, in every format."""
+        twin = copy.copy(self)
+        twin._amendments += (change,)
+        twin._data = twin._described(self.tables())
+        return twin
 
     def save(self, path: str | Path) -> None:
         """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
@@ -136,7 +148,13 @@ class Font:
             glyphs = [names[char] for char in kerned]
             own = read_kerning(font, glyphs)
             add_kerning(font, glyphs, kern(kerned, self._style, own, self._unkerned))
+        return self._described(font)
+
+    def _described(self, font: TTFont) -> bytes:
         describe(font, self.family, self._style, self._outlines.values())
+        for change in self._amendments:
+            change(font)
+            describe(font, self.family, self._style, self._outlines.values())
         return original.dump(font)
 
 

@@ -13,7 +13,7 @@ LINKED_STYLES = ("Regular", "Bold", "Italic", "Bold Italic")  # In the order of 
 _FAMILY, _STYLE, _UNIQUE, _FULL, _VERSION, _POSTSCRIPT = range(1, 7)
 _TYPOGRAPHIC_FAMILY, _TYPOGRAPHIC_STYLE = 16, 17
 _OTHER_FAMILY_NAMES = (18, 20, 21, 22, 25)
-_WINDOWS_ENGLISH = 3, 1, 0x409
+WINDOWS_ENGLISH = 3, 1, 0x409
 _NOT_TEXT = {"Cc", "Cs", "Cn"}
 
 
@@ -92,8 +92,8 @@ def write_names(font: TTFont, family: str, linked_style: str) -> None:
         table.removeNames(nameID=_FULL)
         wanted[_FULL] = f"{read_name(font, _FAMILY)} {linked_style}".removesuffix(" Regular")
     for name_id, text in (wanted | {_VERSION: f"Version {version}"}).items():
-        if not table.getName(name_id, *_WINDOWS_ENGLISH):
-            table.setName(read_name(font, name_id) or text, name_id, *_WINDOWS_ENGLISH)
+        if not table.getName(name_id, *WINDOWS_ENGLISH):
+            table.setName(read_name(font, name_id) or text, name_id, *WINDOWS_ENGLISH)
     if "CFF " in font:
         cff = font["CFF "].cff
         cff.fontNames = [read_name(font, _POSTSCRIPT)]

@@ -6,6 +6,7 @@ import unicodedata
 from glyphvae.errors import InputError
 
 MAX_CHARACTERS = 1000
+MOST_OBSERVED = 32
 
 
 def _span(first: str, last: str) -> str:
@@ -36,3 +37,14 @@ def choose(names: list[str], characters: str = "") -> str:
     if not 2 <= len(charset) <= MAX_CHARACTERS:
         raise InputError(f"a character set has 2 to {MAX_CHARACTERS} members, not {len(charset)}")
     return charset
+
+
+def most_telling(chars: str, most: int = MOST_OBSERVED) -> str:
+    """Those to show a model: letters before digits before signs, evenly spread if too many."""
+    chosen = ""
+    for tier in (str.isalpha, str.isalnum, str.isprintable):
+        pool = [char for char in chars if tier(char) and char not in chosen]
+        count = min(len(pool), most - len(chosen))
+        stride = (len(pool) - 1) / max(count - 1, 1)
+        chosen += "".join(pool[round(pick * stride)] for pick in range(count))
+    return chosen

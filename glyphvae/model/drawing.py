@@ -4,11 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics, stack
+from glyphvae.model import forms
 from glyphvae.model.glyph_vae import GlyphVAE
+from glyphvae.model.tensors import Tensors
 
 # Attention takes memory in proportion to the glyphs observed times the glyphs drawn.
-MOST_OBSERVED, _DRAWN_AT_ONCE = 32, 64
+_DRAWN_AT_ONCE = 64
 
 
 def draw(
@@ -18,11 +21,22 @@ def draw(
 
     Without a seed each glyph takes its safest form. With one, z and the forms are sampled.
     """
-    observed = _most_telling("".join(char for char in model.charset if char in given))
+    return decode(model, encode(model, given), wanted, seed)
+
+
+def encode(model: GlyphVAE, given: Mapping[str, Glyph]) -> Tensors:
+    """The style of one font, as `GlyphVAE.encode` gives it."""
+    observed = most_telling("".join(char for char in model.charset if char in given))
     rasters, metrics, _ = stack(given, observed)
-    style = model.encode(
+    return model.encode(
         {"rasters": rasters[None], "metrics": metrics[None], "ids": _ids(model, observed)}
     )
+
+
+def decode(
+    model: GlyphVAE, style: Tensors, wanted: str, seed: int | None = None, choice: int = 0
+) -> tuple[dict[str, Glyph], dict[str, float]]:
+    """`draw` for a style. A `choice` of n passes over the safest form for the nth other one."""
     z, rng = style["mean"], np.random.default_rng(seed)
     if seed is not None:
         z += np.exp(style["log_variance"] / 2) * rng.standard_normal(z.shape, np.float32)
@@ -31,6 +45,8 @@ def draw(
         chars = wanted[start : start + _DRAWN_AT_ONCE]
         shape = (1, len(chars), model.preset.forms)
         noise = None if seed is None else rng.gumbel(size=shape).astype(np.float32)
+        if choice and model.attentive:
+            noise = _forcing(model, _ids(model, chars), z, style["memory"], choice)
         drawn = model.decode(z, _ids(model, chars), style["unit"], style["memory"], noise)
         columns = (drawn[name][0].numpy() for name in ("rasters", "metrics", "doubt"))
         for char, raster, box, doubt in zip(chars, *columns, strict=True):
@@ -38,14 +54,14 @@ def draw(
     return glyphs, doubts
 
 
-def _most_telling(chars: str) -> str:
-    """Letters before digits before signs, and evenly spread if there are too many."""
-    chosen = ""
-    for tier in (str.isalpha, str.isalnum, str.isprintable):
-        pool = [char for char in chars if tier(char) and char not in chosen]
-        picks = np.linspace(0, len(pool) - 1, min(len(pool), MOST_OBSERVED - len(chosen)))
-        chosen += "".join(pool[round(pick)] for pick in picks)
-    return chosen
+def _forcing(
+    model: GlyphVAE, ids: np.ndarray, z: np.ndarray, memory: Tensors, choice: int
+) -> np.ndarray:
+    """Noise that picks each glyph's form by rank: the safest first, then the likeliest."""
+    plan = model.planner(ids, model.embedding(ids), z, memory)
+    decisive = 1e4 * np.eye(model.preset.forms, dtype=np.float32)
+    ranked = np.argsort(-np.array(plan["prior"][..., 0]) - decisive[forms.choose(plan).numpy()])
+    return decisive[ranked[..., choice % model.preset.forms]]
 
 
 def _ids(model: GlyphVAE, chars: str) -> np.ndarray:

@@ -1,0 +1,76 @@
+"""Completes a font through TensorFlow Serving's REST API, without importing TensorFlow.
+
+python examples/serving_client.py examples/Partial.ttf Full.ttf [--url=URL] [--text=TEXT]
+"""
+
+import argparse
+import json
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from glyphvae import InputError, steps
+from glyphvae.fontfile.destination import check_destination
+from glyphvae.glyphs.charsets import LATIN, most_telling
+from glyphvae.glyphs.glyph import Glyph, Metrics, stack
+from glyphvae.sources import reading
+
+
+def request_for(source: reading.Source) -> dict[str, Any]:
+    """One font as one instance. An unknown advance goes as NaN, which Serving's JSON allows."""
+    observed = most_telling("".join(source.glyphs))
+    rasters, metrics, _ = stack(source.glyphs, observed)
+    instance = {
+        "rasters": rasters.astype(float).round(4).tolist(),
+        "metrics": metrics.tolist(),
+        "characters": list(observed),
+    }
+    return {"signature_name": "serving_default", "instances": [instance]}
+
+
+def glyphs_in(response: dict[str, Any]) -> dict[str, Glyph]:
+    drawn = response["predictions"][0]
+    rows = zip(drawn["characters"], drawn["rasters"], drawn["metrics"], strict=True)
+    return {char: Glyph(np.array(raster, np.float32), Metrics(*box)) for char, raster, box in rows}
+
+
+def post(url: str, body: dict[str, Any]) -> dict[str, Any]:
+    headers = {"Content-Type": "application/json"}
+    request = urllib.request.Request(url, json.dumps(body).encode(), headers)
+    try:
+        with urllib.request.urlopen(request, timeout=60) as response:
+            return json.load(response)
+    except urllib.error.HTTPError as error:
+        raise InputError(f"{url}: {' '.join(error.read().decode().split())}") from error
+    except urllib.error.URLError as error:
+        raise InputError(f"{url}: {error.reason}") from error
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path, help="anything that `glyphvae complete` takes")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--url", default="http://localhost:8501/v1/models/glyphvae:predict")
+    parser.add_argument("--text", help="what a picture of lettering says")
+    parser.add_argument("--charset", type=Path, help="a model's assets.extra/charset.txt")
+    options = parser.parse_args(arguments)
+    try:
+        check_destination(options.out, options.source)
+        charset = options.charset.read_text("utf-8") if options.charset else LATIN
+        source = reading.read(options.source, charset, options.text)
+        drawn = glyphs_in(post(options.url, request_for(source)))
+        font = steps.build_font(
+            source, {char: drawn[char] for char in steps.wanted(source, charset)}
+        )
+        font.save(options.out)
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")
+    print(f"Wrote {options.out}: {len(font.added)} characters added")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""A map of a corpus's latents (Figures 5 and 7)."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from glyphvae import steps
+from glyphvae.corpus import loading
+from glyphvae.errors import InputError
+from glyphvae.explore import probes
+from glyphvae.explore.controls import MOST_MAPPED, require_within
+from glyphvae.explore.latents import Survey
+from glyphvae.fontfile.destination import check_writable, writing
+from glyphvae.glyphs.glyph import SIZE
+
+_FEWEST_FONTS, _CLUSTERS, _PERPLEXITY = 4, 10, 30
+_HALF = SIZE // 2
+
+
+@dataclass(frozen=True)
+class FontMap:
+    """Where each font lies.
+
+    Attributes:
+        fonts: Each font's metadata. `z`, `points`, `clusters` and `thumbnails` are in this order.
+        points: The t-SNE projection of z.
+        centroids: The "A" that each k-means centre decodes to, or the first letter if it has none.
+        scores: How well z and pixels predict weight and category; empty without those labels.
+    """
+
+    fonts: list[dict[str, str]]
+    z: np.ndarray
+    points: np.ndarray
+    clusters: np.ndarray
+    thumbnails: np.ndarray
+    centroids: np.ndarray
+    scores: dict[str, dict[str, float]]
+
+    def report(self) -> str:
+        """The scores as a Markdown table."""
+        if not self.scores:
+            return "No scores: fonts.csv must give train and test fonts a `weight` and `category`."
+        head = "| predictor | weight error | weight R² | category accuracy | test fonts |"
+        row = (
+            "| {} | {weight_error:.0f} | {weight_r2:.2f} | {category_accuracy:.1%} | {test_fonts} |"
+        )
+        rows = (row.format(predictor, **score) for predictor, score in self.scores.items())
+        return "\n".join([head, "| --- " * 5 + "|", *rows])
+
+    def save(self, folder: str | Path) -> None:
+        """Writes the pictures, the scores and TensorBoard's files to a new or empty folder."""
+        from glyphvae.explore import plots, projector
+
+        check_writable(Path(folder), None, folder=True)
+        with writing(Path(folder)) as draft:
+            draft.mkdir()
+            plots.write(self, draft)
+            projector.write(self, draft)
+            (draft / "scores.json").write_text(json.dumps(self.scores, indent=1))
+
+
+def map_fonts(
+    data: str | Path, *, limit: int = MOST_MAPPED, seed: int = 0, model: str | Path | None = None
+) -> FontMap:
+    """Maps a corpus or a folder of fonts, or `limit` of its fonts evenly spread."""
+    require_within("limit", limit, _FEWEST_FONTS, MOST_MAPPED)
+    require_within("seed", seed, 0, 2**32 - 1)
+    file = steps.inspect_model(model)
+    survey = Survey.typical(loading.load(Path(data), file.charset), file.charset).thinned(limit)
+    count = len(survey.rows)
+    if count < _FEWEST_FONTS:
+        raise InputError(
+            f"{data}: a map takes {_FEWEST_FONTS} fonts with the model's characters, not {count}"
+        )
+
+    from sklearn.cluster import KMeans
+    from sklearn.manifold import TSNE
+
+    from glyphvae.model import saving
+
+    network = saving.load(file)
+    z = survey.z(network)
+    means = KMeans(min(_CLUSTERS, len(np.unique(z, axis=0))), n_init=10, random_state=seed).fit(z)
+    points = TSNE(perplexity=min(_PERPLEXITY, count / 3), random_state=seed).fit_transform(z)
+    shown = max(survey.chars.find("A"), 0)
+    ids = survey.ids(network, means.n_clusters)[:, shown, None]
+    centroids = network.decode(means.cluster_centers_, ids)["rasters"].numpy()[:, 0]
+    pixels = np.concatenate([_halved(rasters) for rasters, _ in survey.batches()])
+    scores = probes.scores({"z": z, "pixels": pixels.reshape(count, -1)}, survey.fonts)
+    return FontMap(survey.fonts, z, points, means.labels_, pixels[:, shown], centroids, scores)
+
+
+def _halved(rasters: np.ndarray) -> np.ndarray:
+    return rasters.reshape(*rasters.shape[:2], _HALF, 2, _HALF, 2).mean(axis=(3, 5))

@@ -1,0 +1,1 @@
+"""The studio: one page, and the JSON API under it. docs/studio.md describes both."""

@@ -1,0 +1,87 @@
+"""What the server answers, in terms of the Python API."""
+
+import base64
+import io
+import re
+import shutil
+import tempfile
+import unicodedata
+from pathlib import Path
+from typing import Any, get_args
+
+from PIL import Image
+
+from glyphvae import api
+from glyphvae.errors import InputError
+from glyphvae.explore import manifold
+from glyphvae.explore.controls import RANGES, Controls
+from glyphvae.explore.design import Design
+from glyphvae.fontfile import original
+from glyphvae.fontfile.destination import FONT_SUFFIXES
+from glyphvae.fontfile.naming import family_of
+from glyphvae.modelfile import ModelFile
+from glyphvae.studio import materials
+from glyphvae.studio.schema import Download, Format, Project
+
+_PROOF_SIZE = (900, 900)
+
+
+def about(file: ModelFile) -> dict[str, Any]:
+    try:
+        controls = manifold.read(file).controls
+    except InputError:
+        controls = []
+    return {
+        "charset": file.charset,
+        "controls": {name: RANGES[name] for name in controls},
+        "designs": min(max(file.preset.forms, 2), 10),
+        "formats": get_args(Format),
+        "suffixes": materials.SUFFIXES,
+    }
+
+
+def complete(file: ModelFile, project: Project) -> dict[str, Any]:
+    source = materials.source_of(project, file.charset)
+    font = api.finish(file, source, _design(file, project), project.name, project.characters)
+    tables = font.tables()
+    return {
+        "font": base64.b64encode(original.dump(tables)).decode(),
+        "name": family_of(tables, ""),
+        "characters": "".join(original.characters(tables)),
+        "given": font.given,
+        "added": font.added,
+        "next": font.least_certain,
+        "proof": source.proof and encoded_picture(source.proof),
+    }
+
+
+def download(file: ModelFile, project: Download) -> tuple[bytes, str]:
+    """A font file, or a ZIP of several files, and a name to save it under."""
+    source = materials.source_of(project, file.charset)
+    order = (file, source, _design(file, project), project.name, project.characters)
+    fonts = api.finish_family(*order) if project.family else {"Regular": api.finish(*order)}
+    family = unicodedata.normalize("NFC", family_of(fonts["Regular"].tables(), ""))
+    stem, suffix = re.sub(r"\W", "", family)[:48] or "Font", f".{project.format}"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "fonts"
+        for style, font in fonts.items():
+            path = folder / (style.replace(" ", "") if project.family else "Font")
+            is_pictures = project.format in ("svg", "png")
+            font.save(path / f"*{suffix}" if is_pictures else path.with_suffix(suffix))
+        if suffix in FONT_SUFFIXES and not project.family:
+            return path.with_suffix(suffix).read_bytes(), stem + suffix
+        archive = shutil.make_archive(str(folder), "zip", folder)
+        return Path(archive).read_bytes(), f"{stem}-{project.format}.zip"
+
+
+def encoded_picture(picture: Image.Image) -> str:
+    small, stream = picture.convert("RGB"), io.BytesIO()
+    small.thumbnail(_PROOF_SIZE)
+    small.save(stream, "JPEG", quality=85)
+    return base64.b64encode(stream.getvalue()).decode()
+
+
+def _design(file: ModelFile, project: Project) -> Design:
+    other = materials.read_upload(project.other, file.charset) if project.other else None
+    controls = Controls(project.bolder, project.wider, project.slant)
+    return Design(controls, other if project.blend else None, project.blend, project.variants)

@@ -1,0 +1,126 @@
+"""Uploads and pen strokes as a source. They pass through files that the server alone names."""
+
+import functools
+import math
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from glyphvae.errors import InputError, brief
+from glyphvae.fontfile import original
+from glyphvae.fontfile.shapes import has_ink
+from glyphvae.glyphs.outline import Outline
+from glyphvae.sources import decoding, font, reading
+from glyphvae.sources.drawings import UNITS_PER_EM, as_model_sees
+from glyphvae.sources.names import character_named
+from glyphvae.sources.source import Source
+from glyphvae.sources.svg import read_svg
+from glyphvae.studio.schema import Drawing, Project, Upload
+
+SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *font.SUFFIXES})
+_NAMELESS = "Untitled"
+_FARTHEST = 2 * UNITS_PER_EM
+_SVG = '<svg viewBox="0 -1000 1300 1300" fill="none" stroke="black" {}>{}</svg>'
+_PEN = 'stroke-linecap="round" stroke-linejoin="round"'
+
+
+def source_of(project: Project, charset: str) -> Source:
+    """The upload with the drawings, which replace its letters of the same characters."""
+    source = Source(Path("the drawings"), UNITS_PER_EM, {}, family=_NAMELESS)
+    if project.source:
+        source = read_upload(project.source, charset)
+    if project.drawings:
+        drawn = {
+            char: _read_drawing(char, strokes, source.units_per_em)
+            for char, strokes in project.drawings.items()
+        }
+        seen = source.glyphs | {char: as_model_sees(outline) for char, outline in drawn.items()}
+        source = replace(
+            source,
+            glyphs={char: seen[char] for char in charset if char in seen},
+            own=source.own | drawn,
+            compiled=source.compiled and _without(source.compiled, "".join(drawn)),
+        )
+    if not source.glyphs:
+        raise InputError("there is nothing to start from; draw a letter or give a file")
+    return source
+
+
+# A page sends its two uploads again with every change, and a photo takes seconds to read.
+@functools.lru_cache(maxsize=4)
+def read_upload(upload: Upload, charset: str) -> Source:
+    with tempfile.TemporaryDirectory() as scratch:
+        names = _store(upload, Path(scratch))
+        first = next(iter(names))
+        path = first if first.stem == _NAMELESS else Path(scratch)
+        with _calling(names | {Path(scratch): "the files"}):
+            source = reading.read(path, charset, upload.text or None)
+            compiled = None if source.family else _static_font(path)
+    family = source.family and _NAMELESS
+    return replace(source, path=Path("the upload"), family=family, compiled=compiled)
+
+
+def _store(upload: Upload, folder: Path) -> dict[Path, str]:
+    """Writes the files, and returns what the user calls each."""
+    names: dict[Path, str] = {}
+    for file in upload.files:
+        claimed = PurePosixPath(file.name)
+        suffix = next((known for known in SUFFIXES if known == claimed.suffix.lower()), None)
+        if suffix is None:
+            raise InputError(f"{file.name}: not a font, a picture or an SVG")
+        is_whole = upload.text or suffix in font.SUFFIXES
+        char = None if is_whole else character_named(claimed.stem)
+        if char is None and len(upload.files) > 1:
+            raise InputError(f"{file.name}: several files must be named as A.svg or b.png are")
+        path = folder / ((f"U+{ord(char):04X}" if char else _NAMELESS) + suffix)
+        if twin := next((name for p, name in names.items() if p.stem == path.stem), None):
+            raise InputError(f"{file.name}: {twin} is {char!r} too")
+        path.write_bytes(file.data)
+        names[path] = file.name
+    return names
+
+
+def _static_font(path: Path) -> bytes:
+    try:
+        data = original.read(path)
+        original.characters(original.load(data))
+    except Exception as error:  # fontTools lets its decoders' own exceptions through.
+        raise InputError(f"{path}: damaged or unsupported font ({brief(error)})") from error
+    return data
+
+
+def _without(data: bytes, chars: str) -> bytes:
+    tables = original.load(data)
+    for table in tables["cmap"].tables if "cmap" in tables else []:
+        if table.isUnicode():
+            table.cmap = {code: name for code, name in table.cmap.items() if chr(code) not in chars}
+    return original.dump(tables)
+
+
+def _read_drawing(char: str, strokes: Drawing, units_per_em: int) -> Outline:
+    """Read as a lone SVG, since a folder's reader would guess what the guide lines state."""
+    paths = "".join(f'<path d="{pen.path}" stroke-width="{pen.width}"/>' for pen in strokes)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "drawing.svg"
+        path.write_text(_SVG.format(_PEN, paths))
+        with _calling({path: f"the drawing of {char}"}):
+            ink = read_svg(path).path
+            if not has_ink(ink) or max(map(abs, ink.bounds)) > _FARTHEST:
+                raise InputError(f"{path}: blank, or beyond {_FARTHEST} units from the origin")
+    scale = units_per_em / UNITS_PER_EM
+    return Outline(ink.transform(scale, 0, 0, scale), math.nan)
+
+
+@contextmanager
+def _calling(names: Mapping[Path, str]) -> Iterator[None]:
+    """Makes refusals name what the user gave, rather than the server's copy of it."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error).replace(" with --text", "")
+        for stored, name in names.items():
+            message = message.replace(str(stored), name)
+        error.args = (message,)
+        raise

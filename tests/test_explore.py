@@ -67,6 +67,7 @@ def test_any_text_stays_in_its_own_tsv_cell(cells):
         (Controls(bolder=-35), (0.35, 0.85), (0.85, 1.1), (-3, 3)),
         (Controls(wider=25), (0.75, 1.4), (1.12, 1.4), (-3, 3)),
         (Controls(slant=11), (0.75, 1.3), (0.85, 1.15), (-16, -6)),
+        (Controls(slant=-10), (0.75, 1.3), (0.85, 1.15), (8, 12)),
     ],
 )
 def test_a_control_changes_the_given_letters_as_it_says(controls, stem, advance, angle, tmp_path):

@@ -29,8 +29,12 @@ class Controls:
     @property
     def changes(self) -> tuple[float, float, float]:
         """What to add to each of `measures.measure`."""
-        lean = math.tan(math.radians(self.slant))
-        return math.log1p(self.bolder / 100), math.log1p(self.wider / 100), lean
+        return math.log1p(self.bolder / 100), math.log1p(self.wider / 100), max(self.lean, 0)
+
+    @property
+    def lean(self) -> float:
+        """Run over rise. Models see almost no font that leans left, so that is done by shearing."""
+        return math.tan(math.radians(self.slant))
 
 
 def require_within(name: str, value: float, least: float, most: float) -> None:

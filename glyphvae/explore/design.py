@@ -13,6 +13,7 @@ from glyphvae.fontfile import original
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.naming import MAX_LENGTH, family_of
 from glyphvae.fontfile.relatives import credited
+from glyphvae.fontfile.shapes import moved, slanted
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.modelfile import ModelFile
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from glyphvae.model.glyph_vae import GlyphVAE
 
 _SHOWN_IN_A_BLEND = 16
+_MIDDLE_HEIGHT = 0.27  # Of a small letter, in ems.
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,10 @@ def build_font(source: Source, made: Mapping[str, Glyph], design: Design, name: 
     if name is None:
         name = source.family or family_of(files[0], source.path.stem)[:MAX_LENGTH]
     outlines = steps.trace_all(_guides(source, design), made, source.units_per_em)
+    if (lean := design.controls.lean) < 0:
+        recentring = -lean * _MIDDLE_HEIGHT * source.units_per_em
+        for char, outline in outlines.items():
+            outlines[char] = outline._replace(path=moved(slanted(outline.path, lean), recentring))
     font = Font.new(outlines, name, source.units_per_em)
     font.credit(source.path, source.glyphs)
     return credited(font, files)

@@ -3,9 +3,14 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
+from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model.tensors import Tensor, merge_fonts, split_fonts
+
+_BLUR = 0.5 * np.eye(SIZE) + 0.25 * (np.eye(SIZE, k=1) + np.eye(SIZE, k=-1))
+_LEVEL, _CONTRAST = 0.42, 5.0
 
 
 def _conv(filters: int, size: int, strides: int = 1) -> keras.Layer:
@@ -35,7 +40,12 @@ class PatchCritic(keras.layers.Layer):
         ]
 
     def call(self, ink: Tensor, codes: Tensor) -> list[Tensor]:
-        x, verdicts = self.stem(2 * merge_fonts(ink)[..., None] - 1), []
+        # It sees what a tracer would. Shown the greys, it would teach the decoder to dither them.
+        blur = ops.cast(_BLUR, ink.dtype)
+        shape = ops.tanh(
+            _CONTRAST * (ops.matmul(blur, ops.matmul(merge_fonts(ink), blur)) - _LEVEL)
+        )
+        x, verdicts = self.stem(shape[..., None]), []
         for shrink, condition, mix, judge in self.stages:
             x = mix(shrink(x) + condition(merge_fonts(codes))[:, None, None])
             logits = ops.reshape(judge(x), (-1, x.shape[1] * x.shape[2]))

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -118,6 +119,19 @@ def test_another_design_of_a_glyph_changes_that_glyph_alone():
     )
     assert np.array_equal(plain["R"].raster, other["R"].raster)
     assert np.abs(plain["Q"].raster - other["Q"].raster).max() > 0.5
+
+
+def test_a_given_letter_keeps_its_form_when_it_is_redrawn():
+    file = steps.inspect_model(fitted_model())
+    start = reading.read(EXAMPLE, file.charset)
+
+    def nudged(source, **variants):
+        return design.draw(file, source, design.Design(Controls(1), variants=variants), "g")[0]["g"]
+
+    unusual = nudged(start, g=2)
+    redrawn = nudged(replace(start, glyphs=start.glyphs | {"g": unusual}))
+    errors = [np.abs(glyph.raster - unusual.raster).sum() for glyph in (redrawn, nudged(start))]
+    assert errors[0] < errors[1]
 
 
 def test_interpolation_leads_from_a_font_to_drawings_of_other_letters(tmp_path):

@@ -61,16 +61,20 @@ def draw(
     from glyphvae.model import drawing
 
     model = steps.load_model(file)
+    kept = {}
     if design.other:
         style = _blended(model, source, design.other, design.blend)
     else:
         style = drawing.encode(model, source.glyphs)
+        if design.redraws:
+            # Or a one-storey a that was given would come back with the safer two storeys.
+            kept = drawing.forms_of(model, style, source.glyphs)
     if design.controls != UNCHANGED:
         style = latents.moved(style, manifold.read(file).steps(design.controls))
-    made, doubts = drawing.decode(model, style, wanted, design.seed)
+    made, doubts = drawing.decode(model, style, wanted, design.seed, kept=kept)
     for variant in set(design.variants.values()):
         if varied := "".join(char for char in wanted if design.variants.get(char) == variant):
-            made |= drawing.decode(model, style, varied, seed=variant, choice=variant)[0]
+            made |= drawing.decode(model, style, varied, seed=variant, choice=variant, kept=kept)[0]
     return made, doubts
 
 

@@ -65,8 +65,11 @@ class Preset:
         names = [field.name for field in dataclasses.fields(self)]
         for name in changes.keys() - names:
             raise InputError(f"no setting is named {name!r}; choose from {', '.join(names)}")
-        lists = {name: tuple(value) for name, value in changes.items() if isinstance(value, list)}
-        return dataclasses.replace(self, **changes | lists)
+        frozen: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in changes.items()
+        }
+        return dataclasses.replace(self, **frozen)
 
 
 _CHOICES = {

@@ -90,9 +90,7 @@ def test_the_loss_is_the_negative_elbo_at_the_reparameterised_sample(models, cor
 
 @pytest.mark.parametrize("name", [*VAES, "glyphnet"])
 def test_fit_lowers_the_loss_and_moves_every_weight(name, corpus):
-    model = tiny_model(
-        name, corpus, learning_rate=2e-3, weight_decay=0, targets_per_font=4, width=0.125
-    )
+    model = tiny_model(name, corpus, learning_rate=2e-3, weight_decay=0, width=0.125)
     model.compile(make_optimizer(model.preset))
     before = [weight.numpy() for weight in model.trainable_weights]
     batches = Batches(corpus, corpus.split("train"), model.preset, seed=0).dataset()

@@ -1,5 +1,7 @@
 """glyphvae studio"""
 
+from importlib.util import find_spec
+
 from absl import flags
 
 from glyphvae.cli import common_flags
@@ -16,11 +18,11 @@ def _define(values: flags.FlagValues) -> None:
 
 
 def _run(values: flags.FlagValues) -> None:
-    try:
-        from glyphvae.studio.server import serve
-    except ModuleNotFoundError as error:
-        hint = "pip install 'glyphvae[studio]'"
-        raise InputError(f"the studio needs {error.name}: {hint}") from error
+    if not (find_spec("fastapi") and find_spec("uvicorn")):
+        raise InputError("the studio needs its extra: run pip install '.[studio]' in a checkout")
+
+    from glyphvae.studio.server import serve
+
     serve(values.host, values.port, values.model)
 
 

@@ -67,9 +67,12 @@ def _run(values: flags.FlagValues) -> None:
     if charset not in (None, corpus.charset):
         raise InputError(f"{values.data}: already rendered, with another character set")
 
+    from glyphvae.explore.fitting import fit_if_possible
     from glyphvae.training.trainer import train
 
-    print(f"The best model is {train(corpus, preset, RunSettings(**settings))}")
+    if best := train(corpus, preset, RunSettings(**settings)):
+        fit_if_possible(corpus, best)
+        print(f"The best model is {best}")
 
 
 COMMAND = Command("Trains a model, or resumes the run in --model_dir.", (), _define, _run)

@@ -99,7 +99,11 @@ class ConvolutionalDecoder(keras.layers.Layer):
         self.refiners = []
         for block, size in enumerate(sizes):
             start = [keras.layers.ReLU()] if block < 2 else _norm_relu()
-            end = [_conv(size), *_norm_relu()] if block < 3 else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
+            end = (
+                [_conv(size), *_norm_relu()]
+                if block < 3
+                else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
+            )
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
 
     def call(self, embedded: Tensor, z: Tensor) -> Tensor:

@@ -39,8 +39,8 @@ _BAR = "{l_bar}{bar}| {elapsed}, {remaining} left{postfix}"
 _log = logging.getLogger(__name__)
 
 
-def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path:
-    """Trains, or resumes the run in `run.model_dir`, and returns the path of the best model."""
+def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path | None:
+    """Trains, or resumes the run in `run.model_dir`. The chief returns the best model's path."""
     cluster, folder = Cluster(run.strategy), RunFolder(run.model_dir)
     try:
         with folder.writing() if cluster.is_chief else nullcontext():
@@ -50,7 +50,7 @@ def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path:
     except (OSError, tf.errors.ResourceExhaustedError) as error:
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
         raise InputError(f"{folder.path}: {cause}; earlier checkpoints are intact") from error
-    return folder.best_model
+    return folder.best_model if cluster.is_chief else None
 
 
 class Trainer:
@@ -115,7 +115,7 @@ class Trainer:
             while True:
                 if time.monotonic() > self._checkpoint_due:
                     self._save_checkpoint()
-                stalled = progress.validations_since_best() >= self.run.patience
+                stalled = float(progress.validations_since_best() >= self.run.patience)
                 interrupted, stalled, progress.seconds = self.cluster.largest(
                     len(signals), stalled, progress.seconds
                 )

@@ -1,0 +1,57 @@
+"""Files as released versions wrote them. They must keep opening, so never write them again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from glyphvae import modelfile
+from glyphvae.corpus import loading
+from glyphvae.model import saving
+from glyphvae.run_settings import RunSettings
+from glyphvae.training.optimizers import make_optimizer
+from glyphvae.training.trainer import train
+
+V1 = Path(__file__).parent / "stored" / "v1"
+EXPECTED = json.loads((V1 / "expected.json").read_text())
+
+
+def test_a_stored_corpus_opens():
+    corpus = loading.load(V1 / "corpus")
+    assert corpus.charset == "Hag" and corpus.present.shape == (3, 3) and corpus.present.all()
+    assert sorted(font["split"] for font in corpus.fonts) == ["dev", "test", "train"]
+    assert corpus.rasters.sum() == 3469235
+    assert_allclose(corpus.metrics[0, 0], [0.1, 0.0, 0.652, 0.69, 0.73], atol=1e-3)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_stored_checkpoint_keeps_its_weights_its_drawing_and_its_optimiser(name):
+    corpus, file = loading.load(V1 / "corpus"), modelfile.inspect(V1 / f"{name}.keras")
+    model = saving.load(file)
+    total = sum(np.abs(weight).sum(dtype=float) for weight in model.get_weights())
+    assert total == pytest.approx(EXPECTED[name]["weights"], abs=0.02)
+    given = {"rasters": corpus.ink(slice(1), slice(2)), "metrics": np.array(corpus.metrics[:1, :2])}
+    drawn = model(given | {"ids": np.array([[0, 1]]), "wanted": np.array([[2]])})
+    assert_allclose(
+        np.ravel(drawn["rasters"][0, 0, 5::16, 5::16]), EXPECTED[name]["pixels"], atol=3e-4
+    )
+    assert_allclose(drawn["metrics"][0, 0], EXPECTED[name]["metrics"], atol=1e-3)
+
+    model.compile(make_optimizer(model.preset), auto_scale_loss=False)
+    model.optimizer.build(model.trainable_weights)
+    saving.load_weights(model, file)
+    # Each slot was filled with its own number, so one that lands on another weight shows.
+    slots = [4096 * slot.numpy().mean() for slot in model.optimizer.variables[2:]]
+    assert_allclose(slots, np.arange(len(slots)) + 1, rtol=1e-4)
+
+
+def test_a_stored_run_resumes(tmp_path):
+    (tmp_path / "checkpoints").mkdir()
+    stored = shutil.copy(V1 / "paper-fc.keras", tmp_path / "checkpoints" / "step-000000002.keras")
+    preset = modelfile.inspect(stored).preset
+    best = train(loading.load(V1 / "corpus"), preset, RunSettings(tmp_path, steps=3))
+    record = modelfile.inspect(best).record
+    assert record["step"] == 3 and record["seconds"] > 1

@@ -69,7 +69,7 @@ def build_font(source: Source, made: Mapping[str, Glyph], name: str | None = Non
     outlines = trace_all(source.glyphs, new, source.units_per_em)
     for char, drawing in source.own.items():
         outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
-        outlines[char] = _spaced(outline, char, made)
+        outlines[char] = _spaced(outline, char, made) if math.isnan(outline.advance) else outline
     if source.family:
         font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
     else:

@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 import ufoLib2
 from fontfile_samples import alphabet, drawn, kerning, saved
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from sources_samples import assert_is_the_font, lettering, photographed, read, refusal_of
 
 import glyphvae
+from glyphvae import steps
 from glyphvae.cli.main import main
 from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
@@ -120,6 +123,39 @@ def test_a_view_box_that_starts_above_zero_puts_the_baseline_there(tmp_path):
     svg(tmp_path, '<path d="M0-10h10v-70h-10z"/>', "I.svg", "0 -90 100 120")
     box = reading.read(tmp_path, LATIN).glyphs["I"].metrics
     assert box.bottom / box.top == pytest.approx(10 / 80, abs=0.001)
+
+
+BARS = st.tuples(st.integers(-400, 700), st.integers(5, 900))
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.dictionaries(st.sampled_from("Hxg.-"), BARS, min_size=1), st.integers(500, 1200))
+def test_a_stated_baseline_and_size_are_kept_whatever_is_drawn(tmp_path_factory, bars, ascent):
+    folder = tmp_path_factory.mktemp("bars")
+    for char, (bottom, height) in bars.items():
+        bar = f'<path d="M50 {-bottom}h90v{-height}h-90z"/>'
+        svg(folder, bar, f"U+{ord(char):04X}.svg", f"0 {-ascent} 1000 {ascent + 400}")
+    own = reading.read(folder, LATIN).own
+    for char, (bottom, height) in bars.items():
+        assert own[char].path.bounds[1::2] == pytest.approx((bottom, bottom + height), abs=0.01)
+        assert np.isnan(own[char].advance)
+
+
+def test_a_view_box_centred_on_the_origin_states_no_baseline(tmp_path):
+    svg(tmp_path, '<path d="M-5 35h10v-70h-10z"/>', "I.svg", "-50 -50 100 100")
+    assert reading.read(tmp_path, LATIN).glyphs["I"].metrics.bottom == pytest.approx(0, abs=1)
+
+
+def test_svgs_that_were_written_here_keep_their_spacing_unless_they_overhang(tmp_path):
+    outlines = {char: alphabet()[char] for char in "Haj"}
+    overhanging = Outline(alphabet()["f"].path, alphabet()["f"].path.bounds[2] - 40)
+    Font.new(outlines | {"f": overhanging}, "A").save(tmp_path / "d" / "*.svg")
+    source = reading.read(tmp_path / "d", LATIN)
+    assert set(steps.wanted(source, "Hajf")) == {"f"}
+    made = drawn(saved(steps.build_font(source, {}), tmp_path / "Again.ttf"), "Haj")
+    for char, (path, advance) in outlines.items():
+        assert made[char][1] == advance
+        assert made[char][0].bounds == pytest.approx(path.bounds, abs=1)
 
 
 def test_an_svg_of_a_word_is_read_with_its_text(tmp_path):

@@ -110,8 +110,9 @@ def placed(drawing: Drawing, em: float, baseline: float) -> Drawing:
     box, scale = box_of(drawing), UNITS_PER_EM / em
     if isinstance(drawing, Glyph):
         return Glyph(drawing.raster, _moved(box, -box.left, -baseline).scaled(scale))
-    path = drawing.path.transform(scale, 0, 0, scale, -scale * box.left, -scale * baseline)
-    return Outline(path, drawing.advance)
+    origin = box.left if np.isnan(box.advance) else 0
+    path = drawing.path.transform(scale, 0, 0, scale, -scale * origin, -scale * baseline)
+    return Outline(path, scale * box.advance)
 
 
 def placed_alone(char: str, drawing: Drawing) -> Drawing:
@@ -141,7 +142,8 @@ def source_of(
 ) -> Source:
     """A source of drawings that are already `placed`, named after its file."""
     for char, drawing in own.items():
-        if not np.abs(box_of(drawing)[:4]).max() < _MAX_EMS * UNITS_PER_EM:
+        box = box_of(drawing)
+        if not np.abs([*box[:4], np.nan_to_num(box.advance)]).max() < _MAX_EMS * UNITS_PER_EM:
             raise InputError(f"{path}: {char!r} is out of all proportion to a letter")
     glyphs = {char: as_model_sees(own[char]) for char in charset if char in own}
     words = "".join(c if c.isalnum() else " " for c in path.resolve().stem).split()

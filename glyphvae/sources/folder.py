@@ -11,7 +11,7 @@ from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import MAX_CHARACTERS
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import decoding, drawings
-from glyphvae.sources.drawings import Drawing, box_of
+from glyphvae.sources.drawings import UNITS_PER_EM, Drawing, box_of
 from glyphvae.sources.ink import coverage, shrunk
 from glyphvae.sources.names import character_named
 from glyphvae.sources.source import Source
@@ -20,6 +20,7 @@ from glyphvae.sources.svg import read_svg
 _LARGEST_SIDE = 2000
 _SAME_SCALE = 0.15  # The most by which crops from one page differ from the usual proportions.
 _SAME_BASELINE = 0.06  # In ems.
+_LINE_HEIGHTS = 0.8, 2.0  # In ems. A canvas this tall in font units is taken to be in them.
 _log = logging.getLogger(__name__)
 
 
@@ -28,13 +29,13 @@ class _Canvas(NamedTuple):
 
     drawing: Drawing
     height: float | None
-    baseline: float | None = None
+    states_baseline: bool = False
 
 
 def read_folder(folder: Path, charset: str) -> Source:
     canvases = {}
     for char, path in drawing_files(folder).items():
-        canvas = _read_vector(path) if path.suffix.lower() == ".svg" else _read_bitmap(path)
+        canvas = _read_vector(path, char) if path.suffix.lower() == ".svg" else _read_bitmap(path)
         if canvas is None:
             raise InputError(f"{path}: the picture is blank")
         canvases[char] = canvas
@@ -67,13 +68,16 @@ def drawing_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def _read_vector(path: Path) -> _Canvas | None:
+def _read_vector(path: Path, char: str) -> _Canvas | None:
     sheet = read_svg(path)
-    _, bottom, _, top = sheet.path.bounds
+    _, bottom, right, top = sheet.path.bounds
     if not sheet.path.area > 0:
         return None
     height = sheet.height if sheet.states_baseline or top - bottom < 0.97 * sheet.height else None
-    return _Canvas(Outline(sheet.path, np.nan), height, 0.0 if sheet.states_baseline else None)
+    # An SVG written here is titled so, and ends at its advance unless its ink reaches further.
+    is_ours = sheet.states_baseline and sheet.title.endswith(f": {char}")
+    advance = sheet.right if is_ours and sheet.right > max(right + 0.99, 0) else np.nan
+    return _Canvas(Outline(sheet.path, advance), height, sheet.states_baseline)
 
 
 def _read_bitmap(path: Path) -> _Canvas | None:
@@ -99,6 +103,10 @@ def _placed(canvases: dict[str, _Canvas]) -> dict[str, Drawing]:
     heights = [(char, box.top - box.bottom) for char, box in boxes.items()]
     em = drawings.em_size(heights)
     sizes = {canvas.height for canvas in canvases.values()}
+    if all(canvas.states_baseline for canvas in canvases.values()):
+        line = max(filter(None, sizes)) / UNITS_PER_EM
+        em = UNITS_PER_EM if _LINE_HEIGHTS[0] <= line <= _LINE_HEIGHTS[1] else em
+        return {char: drawings.placed(c.drawing, em, 0) for char, c in canvases.items()}
     is_common = len(sizes) == 1 and None not in sizes
     ratios = [
         drawings.em_size([pair]) / em for pair in heights if drawings.sits_on_baseline(pair[0])
@@ -108,10 +116,7 @@ def _placed(canvases: dict[str, _Canvas]) -> dict[str, Drawing]:
     under = {char: drawings.baseline_under(char, box.bottom, em) for char, box in boxes.items()}
     sitting = [under[char] for char in under if drawings.sits_on_baseline(char)]
     baseline: float | None = None
-    # A viewBox centred on the origin states a baseline by accident, through the letters' middles.
-    if all(c.baseline == 0 for c in canvases.values()) and np.median(sitting or [0]) > -0.2 * em:
-        baseline = 0.0
-    elif (
+    if (
         is_common
         and sitting
         and np.abs(np.subtract(list(under.values()), np.median(sitting))).mean()

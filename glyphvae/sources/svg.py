@@ -24,12 +24,15 @@ _JOINS = {"round": pathops.LineJoin.ROUND_JOIN, "bevel": pathops.LineJoin.BEVEL_
 class Sheet(NamedTuple):
     """An SVG's ink and the height of its canvas, in its viewBox's units but with y upwards.
 
-    It `states_baseline`, as the line y = 0, if its viewBox starts above that line.
+    It `states_baseline`, as the line y = 0, if its viewBox starts above that line and is not
+    merely centred on the origin. `right` is the x of the canvas's right edge.
     """
 
     path: pathops.Path
     height: float
     states_baseline: bool
+    right: float
+    title: str
 
 
 def read_svg(path: Path) -> Sheet:
@@ -43,6 +46,7 @@ def read_svg(path: Path) -> Sheet:
         box = document.viewbox
         to_user = ~svgelements.Matrix(document.viewbox_transform)
         height = float(box.height if box else document.height)
+        right = float(box.x + box.width if box else document.width)
         zoom = _WORKING_SIZE / height
         ink = _painted(path, document, to_user * svgelements.Matrix.scale(zoom))
     except InputError:
@@ -51,7 +55,9 @@ def read_svg(path: Path) -> Sheet:
         raise InputError(f"{path}: damaged or unsupported SVG ({brief(error)})") from error
     ink = ink.transform(1 / zoom, 0, 0, -1 / zoom, 0, 0)
     ink.reverse()
-    return Sheet(ink, height, bool(box) and box.y < 0 <= box.y + box.height)
+    crosses = bool(box) and box.y < 0 <= box.y + height
+    is_centred = crosses and np.allclose([right, height], [-box.x, -2 * box.y])
+    return Sheet(ink, height, crosses and not is_centred, right, root.findtext("{*}title", ""))
 
 
 def _prepare(path: Path, root: ElementTree.Element) -> None:

@@ -12,6 +12,7 @@ from scipy import ndimage
 from glyphvae.model.layers.forgiving_warp import displace
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
+from glyphvae.model.layers.metric_prior import MetricPrior
 from glyphvae.model.layers.metric_scaler import MetricScaler
 from glyphvae.model.layers.residual import Residual
 from glyphvae.model.layers.set_attention import SetAttention
@@ -146,3 +147,14 @@ def test_metrics_in_any_unit_give_the_same_offsets_and_come_back(corpus, factor)
     offsets = scaler(factor * metrics, ids, unit)
     assert_allclose(offsets, scaler(metrics, ids, scaler.unit(metrics, ids, observed)), atol=1e-3)
     assert_allclose(scaler.restore(offsets, ids, unit) / factor, metrics, atol=1e-5)
+
+
+def test_the_metric_prior_learns_that_two_glyphs_vary_together():
+    rng = np.random.default_rng(0)
+    corpus = normal(rng, 3000, 3, 5)
+    corpus[:, 1] = -0.5 * corpus[:, 0]
+    prior = MetricPrior(3)
+    prior.adapt(corpus)
+    seen = np.array([[[1, -2, 0.5, np.nan, np.nan]]], np.float32)
+    expected = prior.expected(prior(seen, np.array([[0]])), np.array([[1, 2]]))
+    assert_allclose(expected[0], [[-0.5, 1, -0.25, 0, 0], [0] * 5], atol=0.12)

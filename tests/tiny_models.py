@@ -16,7 +16,7 @@ def tiny_preset(name, **changes):
 def tiny_model(name, corpus, **changes):
     """With random weights throughout, since layers that start at zero would hide mistakes."""
     model = saving.create(tiny_preset(name, **changes), corpus.charset)
-    model.scaler.adapt(corpus.metrics)
+    model.adapt(np.array(corpus.metrics))
     rng = np.random.default_rng(0)
     for weight in model.trainable_weights:
         weight.assign_add(rng.normal(0, 0.03, weight.shape))

@@ -19,7 +19,7 @@ Style: TypeAlias = dict[str, Any]
 
 MOST_SHOWN = 8
 _TELLING = "HEOAandgRSNM"
-_REMEMBERED = ("codes", "patches")
+_REMEMBERED = ("codes", "patches", "factors")
 _FONTS_AT_ONCE = 32
 
 

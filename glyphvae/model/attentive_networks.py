@@ -7,6 +7,7 @@ from keras import ops
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
+from glyphvae.model.layers.metric_prior import MetricPrior
 from glyphvae.model.layers.residual import Residual
 from glyphvae.model.layers.set_attention import SetAttention
 from glyphvae.model.tensors import (
@@ -23,6 +24,8 @@ from glyphvae.presets import Preset
 GRID = 8
 SKETCH_SIZE = 16
 _CODE, _PATCH = 256, 96
+# Metrics matter to a percent, which is finer than the optimiser's steps would otherwise move them.
+_CORRECTION_SIZE = 0.2
 
 
 def _conv(filters: int, size: int = 3, strides: int = 1, **kwargs: Any) -> keras.Layer:
@@ -94,7 +97,7 @@ class FormPlanner(keras.layers.Layer):
     """
 
     def __init__(self, preset: Preset, characters: int, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        super().__init__(**kwargs | {"autocast": False})
         code = preset.channels(_CODE)
         self.forms = preset.forms
         self.join = keras.layers.Dense(code)
@@ -108,15 +111,30 @@ class FormPlanner(keras.layers.Layer):
         self.norm = keras.layers.RMSNormalization()
         self.prior = keras.layers.Dense(1, kernel_initializer="zeros")
         self.offsets = keras.layers.Dense(5, kernel_initializer="zeros")
+        self.metric_prior = MetricPrior(characters)
+        self.correction = keras.layers.Dense(10, kernel_initializer="zeros")
         self.sketch = keras.layers.Dense(SKETCH_SIZE**2)
 
     def call(self, ids: Tensor, embedded: Tensor, z: Tensor, memory: Tensors) -> Tensors:
-        code = self.before(self.join(ops.concatenate([embedded, each_glyph(z, ids)], axis=-1)))
+        z = ops.cast(each_glyph(z, ids), embedded.dtype)
+        code = self.before(self.join(ops.concatenate([embedded, z], axis=-1)))
         code = self.after(self.attention(code, memory["codes"], memory["visible"]))
         forms = self.form(ids[..., None] * self.forms + ops.arange(self.forms, dtype=ids.dtype))
         codes = self.norm(self.per_form(code[:, :, None] + forms))
-        heads = {"prior": self.prior, "offsets": self.offsets, "sketch": self.sketch}
-        return {"code": codes} | {k: ops.cast(head(codes), "float32") for k, head in heads.items()}
+        prior, offsets, sketch, correction = (
+            ops.cast(head(codes), "float32")
+            for head in (self.prior, self.offsets, self.sketch, self.correction)
+        )
+        if "factors" in memory:
+            # The measured metrics set each glyph's average, and the forms vary around it.
+            average = ops.sum(offsets * ops.stop_gradient(ops.exp(ops.log_softmax(prior, 2))), 2)
+            expected = self.metric_prior.expected(memory["factors"][:, 0], ids)[:, :, None]
+            gain, shift = ops.split(_CORRECTION_SIZE * correction, 2, axis=-1)
+            change = (1 + gain) * expected + shift - average[:, :, None]
+            offsets += ops.where(
+                ops.any(memory["visible"], axis=1)[:, None, None, None], change, 0.0
+            )
+        return {"code": codes, "prior": prior, "offsets": offsets, "sketch": sketch}
 
 
 class AttentiveDecoder(keras.layers.Layer):

@@ -49,6 +49,10 @@ class FontModel(keras.Model):
         self(blank | {"ids": ids, "wanted": ids})
         return self
 
+    def adapt(self, metrics: np.ndarray) -> None:
+        """Before training, learns what is usual from a corpus's [fonts, characters, 5] metrics."""
+        self.scaler.adapt(metrics)
+
     @property
     def knows_metrics(self) -> bool:
         """False after training on pictures alone, such as Capitals64's."""

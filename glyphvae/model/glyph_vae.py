@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 from keras import ops
 
@@ -56,20 +57,28 @@ class GlyphVAE(FontModel):
             code = attentive_networks.nothing_observed(preset, 1)["codes"]
             self.critic(ops.zeros((1, 1, SIZE, SIZE)), code)
 
+    def adapt(self, metrics: np.ndarray) -> None:
+        super().adapt(metrics)
+        if self.attentive:
+            offsets = self.scaler(metrics, np.indices(metrics.shape[:2])[1], np.ones(len(metrics)))
+            self.planner.metric_prior.adapt(ops.convert_to_numpy(offsets))
+
     def encode(self, inputs: Tensors) -> Tensors:
         """The `mean` and `log_variance` of q(z), the font's `unit`, and the decoder's memory."""
         observed, ids = inputs["ids"] >= 0, ops.maximum(inputs["ids"], 0)
         rasters = ops.where(observed[..., None, None], inputs["rasters"], 0.0)
         metrics = ops.where(observed[..., None], inputs["metrics"], float("nan"))
         unit = self.scaler.unit(metrics, ids, observed)
-        labels = self.embedding(ids)
+        labels, memory = self.embedding(ids), {"visible": observed}
         if self.attentive:
-            features = ops.cast(as_features(self.scaler(metrics, ids, unit)), labels.dtype)
-            labels = ops.concatenate([labels, features], axis=-1)
-        memory = self.encoder(rasters, labels, observed)
+            offsets = self.scaler(metrics, ids, unit)
+            labels = ops.concatenate(
+                [labels, ops.cast(as_features(offsets), labels.dtype)], axis=-1
+            )
+            memory["factors"] = self.planner.metric_prior(offsets, ids)[:, None]
+        memory |= self.encoder(rasters, labels, observed)
         mean, log_variance = ops.split(ops.cast(memory.pop("posterior"), "float32"), 2, axis=-1)
         log_variance += _START_LOG_VARIANCE
-        memory["visible"] = observed
         return {"mean": mean, "log_variance": log_variance, "unit": unit, "memory": memory}
 
     def decode(

@@ -98,9 +98,7 @@ class Trainer:
             saving.load_weights(model, start)
         else:
             rows = self.batches.rows
-            model.scaler.adapt(
-                corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]]
-            )
+            model.adapt(corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]])
         model.compile(make_optimizer(self.preset), auto_scale_loss=False)
         model.optimizer.build(model.trainable_weights)
         if checkpoint:

@@ -1,0 +1,84 @@
+"""What the observed glyphs' metrics alone say about the others'."""
+
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from glyphvae.model.tensors import Tensor
+
+_MOST_FACTORS = 160
+# In the units of offsets, which are about one standard deviation.
+_OUTLIER, _LEAST_NOISE = 6.0, 0.004
+
+
+@keras.saving.register_keras_serializable("glyphvae")
+class MetricPrior(keras.layers.Layer):
+    """A Gaussian over all of a font's metric offsets, conditioned on those that are known.
+
+    That h is as wide as n, and E as tall as H, are linear facts. A network learns them slowly and
+    roughly, and a factor analysis of the corpus has them exactly.
+
+    Args:
+        characters: The size of the character set.
+
+    Shapes:
+        Offsets [fonts, glyphs, 5] with NaN for unknown, and their ids [fonts, glyphs], give the
+        posterior mean of each font's factors, [fonts, factors].
+    """
+
+    def __init__(self, characters: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs | {"dtype": "float32"})
+        self.characters = characters
+        shape = (characters, 5)
+        factors = min(_MOST_FACTORS, 5 * characters)
+        self.mean = self.add_weight(shape, "zeros", trainable=False, name="mean")
+        self.noise = self.add_weight(shape, "ones", trainable=False, name="noise")
+        self.loadings = self.add_weight(
+            (*shape, factors), "zeros", trainable=False, name="loadings"
+        )
+        self.built = True
+
+    def adapt(self, offsets: np.ndarray) -> None:
+        """Fits a corpus's [fonts, characters, 5]."""
+        x = np.nan_to_num(offsets).clip(-_OUTLIER, _OUTLIER).reshape(len(offsets), -1)
+        # Eccentric fonts count for less, or they would decide the covariance.
+        weights = 1 / (1 + np.mean(x**2, axis=1))
+        weights /= weights.sum()
+        mean = weights @ x
+        centred = (x - mean) * np.sqrt(weights)[:, None]
+        _, sizes, axes = np.linalg.svd(centred, full_matrices=False)
+        factors = self.loadings.shape[-1]
+        loadings = np.pad(
+            (axes.T * sizes)[:, :factors], ((0, 0), (0, max(0, factors - len(sizes))))
+        )
+        variance = np.sum(centred**2, axis=0)
+        # The last term keeps a small corpus from being trusted too far.
+        noise = (
+            _LEAST_NOISE + (variance - np.sum(loadings**2, axis=1)).clip(0) + 5 * variance / len(x)
+        )
+        for weight, value in ((self.mean, mean), (self.noise, noise), (self.loadings, loadings)):
+            weight.assign(value.reshape(weight.shape))
+
+    def call(self, offsets: Tensor, ids: Tensor) -> Tensor:
+        known = ops.isfinite(offsets)
+        surprise = ops.clip(ops.where(known, offsets, 0.0), -2 * _OUTLIER, 2 * _OUTLIER)
+        surprise -= ops.take(self.mean, ids, axis=0)
+        trust = ops.cast(known, "float32") / ops.take(self.noise, ids, axis=0)
+        fonts, factors = ops.shape(ids)[0], self.loadings.shape[-1]
+        loadings = ops.reshape(ops.take(self.loadings, ids, axis=0), (fonts, -1, factors))
+        trusted = ops.swapaxes(loadings * ops.reshape(trust, (fonts, -1, 1)), 1, 2)
+        hidden = ops.linalg.solve(
+            ops.matmul(trusted, loadings) + ops.eye(factors),
+            ops.matmul(trusted, ops.reshape(surprise, (fonts, -1, 1))),
+        )
+        return hidden[..., 0]
+
+    def expected(self, factors: Tensor, ids: Tensor) -> Tensor:
+        """The offsets [fonts, glyphs, 5] of characters in fonts with these factors."""
+        varying = ops.sum(ops.take(self.loadings, ids, axis=0) * factors[:, None, None], axis=-1)
+        return ops.take(self.mean, ids, axis=0) + varying
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"characters": self.characters}

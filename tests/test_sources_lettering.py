@@ -42,6 +42,24 @@ def test_letters_that_touch_are_cut_apart(tmp_path):
     assert_is_the_font(source, "bone", 0.7, 70)
 
 
+def test_a_letter_missing_from_the_text_is_not_taken_into_its_neighbour(tmp_path):
+    lettering("minimum").save(path := tmp_path / "a.png")
+    assert "for 6 characters" in refusal_of(path, "minmum")
+
+
+def test_an_i_whose_dot_has_merged_with_an_f_is_refused(tmp_path):
+    page = lettering("fine")
+    ImageDraw.Draw(page).rectangle((66, 64, 97, 79), 0)
+    page.save(path := tmp_path / "a.png")
+    assert "'i', has lost its dot" in refusal_of(path, "fine")
+
+
+def test_a_comma_with_the_shape_of_a_slash_is_known_by_its_place(tmp_path):
+    page = lettering("one  more")
+    ImageDraw.Draw(page).line((236, 128, 224, 158), 0, 4)
+    assert read(page, tmp_path / "a.png", "one, more").glyphs[","].metrics.bottom < -100
+
+
 def test_leaning_letters_keep_their_lean(tmp_path):
     page = lettering(" Hill top ")
     page = page.transform(

@@ -112,7 +112,7 @@ def _without_clutter(ink: np.ndarray, search: Search) -> tuple[np.ndarray, float
     for left, top, width, depth, _ in stats[kept & (sides > 0.45 * height)][:MAX_PIECES]:
         rows = slice(max(round(top - 0.7 * height), 0), round(top + depth + 0.7 * height))
         reach[rows, max(round(left - 1.5 * height), 0) : round(left + width + 1.5 * height)] = True
-    kept &= reach[stats[:, 1], stats[:, 0]] & (sides > 0.02 * height)
+    kept &= reach[stats[:, 1] + stats[:, 3] // 2, stats[:, 0]] & (sides > 0.02 * height)
     return np.append(255, 255 * kept).astype(np.uint8)[labels] & ink, height
 
 
@@ -218,7 +218,10 @@ def _reading_order(
     for piece in np.flatnonzero(~large[blots]):
         own, others = boxes[piece], boxes[solid]
         gaps = np.maximum(others[:, :2] - own[2:], own[:2] - others[:, 2:]).clip(0)
-        host = hosts[piece] = blots[solid[(np.abs(x[solid] - x[piece]) + gaps.sum(1)).argmin()]]
+        distances = np.abs(x[solid] - x[piece]) + gaps.sum(1)
+        # An accent is over its letter, though the ascender beside it may be nearer.
+        is_under = (others[:, 1] >= own[3] - 2) & (gaps[:, 0] == 0) & (gaps[:, 1] < 0.4 * HEIGHT)
+        host = hosts[piece] = blots[solid[(distances - 0.4 * HEIGHT * is_under).argmin()]]
         if not tall[blots[piece]] and 0 <= place[piece] - left[host] <= width[host]:
             place[piece] = left[host] + width[host] / 2
     lines = line_of_row[top + height // 2][hosts]

@@ -5,7 +5,7 @@ TensorFlow starts. benchmarks/picture_recogniser.py trains it.
 """
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +14,6 @@ import numpy as np
 from scipy import special
 
 from glyphvae.glyphs.charsets import LATIN
-from glyphvae.glyphs.glyph import Metrics
 
 WEIGHTS = Path(__file__).parent.parent / "weights" / "recogniser.npz"
 # Each of these stands for its base letter under any accent.
@@ -24,8 +23,8 @@ CLASSES = LATIN + ACCENTED + "çÇ" + NOT_A_CHARACTER
 
 _SIDE, _CELLS, _DIRECTIONS = 32, 7, 8
 _ABOVE = 230  # Unicode's combining class for marks above a letter.
-_centres = np.linspace(2.5, _SIDE - 3.5, _CELLS)
-_POOL = np.exp(-0.5 * ((np.arange(_SIDE) - _centres[:, None]) / 2.2) ** 2).astype(np.float32)
+_CENTRES, _SPREAD = np.linspace(0.09, 0.91, _CELLS, dtype=np.float32)[:, None], 0.069
+_EVENNESS = 0.3  # How far the cells are spaced by distance, and not by the edges that they hold.
 
 
 def class_of(char: str) -> int | None:
@@ -36,6 +35,11 @@ def class_of(char: str) -> int | None:
     return CLASSES.index(char) if len(char) == 1 and char in CLASSES else None
 
 
+def typical_extents() -> np.ndarray:
+    """The usual bottom and top of each class that is a character, in ems."""
+    return _weights()["extents"]
+
+
 def typical_extent(char: str) -> tuple[float, float]:
     """The usual bottom and top of a character, in ems."""
     index = class_of(char)
@@ -43,49 +47,51 @@ def typical_extent(char: str) -> tuple[float, float]:
         index = class_of(unicodedata.normalize("NFD", char)[0])
     if index is None:
         index = CLASSES.index("x" if char.islower() else "H")
-    bottom, top = _weights()["extents"][index].tolist()
+    bottom, top = typical_extents()[index].tolist()
     return bottom, top
 
 
-def features(patches: Iterable[np.ndarray]) -> np.ndarray:
+def features(patches: Sequence[np.ndarray]) -> np.ndarray:
     """A row for each patch, which is a uint8 mask cropped to its ink."""
-    squares, aspects = [], []
-    for patch in patches:
-        height, width = patch.shape
-        fit = Metrics(0, 0, width, height, 0).to_pixels((_SIDE, _SIDE))
-        across, down = max(round(width * fit.xx / 2), 1), max(round(-height * fit.yy / 2), 1)
-        square, half = np.zeros((_SIDE, _SIDE), np.float32), _SIDE // 2
+    aspects = np.array([patch.shape[1] / patch.shape[0] for patch in patches], np.float32)
+    squares, half = np.zeros((len(patches), _SIDE, _SIDE), np.float32), _SIDE // 2
+    for square, patch, ratio in zip(squares, patches, np.sqrt(aspects).tolist(), strict=True):
+        across, down = (max(round((half - 2) * min(share, 1)), 1) for share in (ratio, 1 / ratio))
         square[half - down : half + down, half - across : half + across] = cv2.resize(
             patch, (2 * across, 2 * down), interpolation=cv2.INTER_AREA
         )
-        squares.append(square)
-        aspects.append(np.log(width / height))
     # The margins keep the squares apart, so they can be filtered as one tall picture.
-    tall = np.concatenate(squares) / 255
-    strength, angle = cv2.cartToPolar(cv2.Sobel(tall, -1, 1, 0), cv2.Sobel(tall, -1, 0, 1))
+    tall = squares.reshape(-1, _SIDE)
+    polar = cv2.cartToPolar(cv2.Sobel(tall, -1, 1, 0), cv2.Sobel(tall, -1, 0, 1))
+    strength, angle = (plane.reshape(squares.shape) for plane in polar)
     angle *= _DIRECTIONS / (2 * np.pi)
     half_turn = _DIRECTIONS / 2
     planes = (
         strength * np.maximum(np.abs(np.abs(angle - direction) - half_turn) - half_turn + 1, 0)
         for direction in range(_DIRECTIONS)
     )
-    edges = np.hstack([_pooled(plane) for plane in planes])
-    parts = [
-        np.sqrt(part / (part.mean(1, keepdims=True) + 1e-6)) for part in (edges, _pooled(tall))
-    ]
-    return np.column_stack([*parts, 2 * np.array(aspects, np.float32)])
+    rows, columns = _cells(strength.sum(2)), _cells(strength.sum(1)).swapaxes(1, 2).copy()
+    edges = np.hstack([rows @ plane @ columns for plane in planes])
+    parts = [part.reshape(len(patches), -1) for part in (edges, rows @ squares @ columns)]
+    parts = [np.sqrt(part / (part.mean(1, keepdims=True) + 1e-6)) - 1 for part in parts]
+    return np.column_stack([*parts, 2 * np.log(aspects)])
 
 
-def log_probabilities(patches: Iterable[np.ndarray]) -> np.ndarray:
+def log_probabilities(patches: Sequence[np.ndarray]) -> np.ndarray:
     """[patches, CLASSES]."""
-    weights, values = _weights(), features(patches) - 1
+    weights, values = _weights(), features(patches)
     for layer in "01":
         values = np.maximum(values @ weights[f"kernel{layer}"] + weights[f"bias{layer}"], 0)
     return special.log_softmax(values @ weights["kernel2"] + weights["bias2"], axis=1)
 
 
-def _pooled(tall: np.ndarray) -> np.ndarray:
-    return (_POOL @ (tall @ _POOL.T).reshape(-1, _SIDE, _CELLS)).reshape(-1, _CELLS**2)
+def _cells(profiles: np.ndarray) -> np.ndarray:
+    """Each pixel's weight in each cell. Cells follow the edges, so a swash takes few of them."""
+    shares = (1 - _EVENNESS) * profiles / (profiles.sum(1, keepdims=True) + 1e-6)
+    shares += _EVENNESS / _SIDE
+    places = shares.cumsum(1) - shares / 2
+    # The floor avoids subnormal numbers, which are slow to multiply.
+    return np.exp((-0.5 * ((places[:, None] - _CENTRES) / _SPREAD) ** 2).clip(-20))
 
 
 @cache

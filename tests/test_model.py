@@ -15,6 +15,7 @@ from glyphvae.model import forms, saving
 from glyphvae.presets import PRESETS, parse_changes
 from glyphvae.training.batches import Batches
 from glyphvae.training.optimizers import make_optimizer
+from glyphvae.training.precision import precision
 
 VAES = ["paper", "paper-fc", "default"]
 
@@ -137,3 +138,14 @@ def test_a_newer_damaged_or_foreign_model_file_is_named(models, tmp_path):
 def test_a_bad_setting_is_refused_by_name(setting):
     with pytest.raises(InputError, match=setting.partition("=")[0]):
         PRESETS["default"].changed(parse_changes([setting]))
+
+
+@pytest.mark.parametrize("name", [*VAES, "glyphnet"])
+def test_mixed_precision_gives_nearly_the_same_loss_in_float32(name, models, corpus):
+    with precision("mixed_bfloat16"):
+        mixed = saving.create(models[name].preset, corpus.charset)
+    mixed.set_weights(models[name].get_weights())
+    loss, exact = (
+        model.test_step(batch_of(model, corpus))["loss"] for model in (mixed, models[name])
+    )
+    assert loss.dtype == "float32" and float(loss) == pytest.approx(float(exact), rel=0.02)

@@ -33,11 +33,11 @@ class MetricPrior(keras.layers.Layer):
         self.characters = characters
         shape = (characters, 5)
         factors = min(_MOST_FACTORS, 5 * characters)
-        self.mean = self.add_weight(shape, "zeros", trainable=False, name="mean")
-        self.noise = self.add_weight(shape, "ones", trainable=False, name="noise")
-        self.loadings = self.add_weight(
-            (*shape, factors), "zeros", trainable=False, name="loadings"
-        )
+        # `expected` runs inside other layers, whose lower precision must not reach these.
+        fixed = {"trainable": False, "autocast": False}
+        self.mean = self.add_weight(shape, "zeros", name="mean", **fixed)
+        self.noise = self.add_weight(shape, "ones", name="noise", **fixed)
+        self.loadings = self.add_weight((*shape, factors), "zeros", name="loadings", **fixed)
         self.built = True
 
     def adapt(self, offsets: np.ndarray) -> None:

@@ -11,6 +11,7 @@ from glyphvae.explore import latents, manifold
 from glyphvae.explore.controls import UNCHANGED, Controls
 from glyphvae.fontfile import original
 from glyphvae.fontfile.font import Font
+from glyphvae.fontfile.mend import mend
 from glyphvae.fontfile.naming import MAX_LENGTH, family_of
 from glyphvae.fontfile.relatives import credited
 from glyphvae.fontfile.shapes import moved, slanted
@@ -72,6 +73,11 @@ def draw(
     if design.controls != UNCHANGED:
         style = latents.moved(style, manifold.read(file).steps(design.controls))
     made, doubts = drawing.decode(model, style, wanted, design.seed, kept=kept)
+
+    def redraw(chars: str, rank: int) -> dict[str, Glyph]:
+        return drawing.decode(model, style, chars, design.seed, choice=rank, kept=kept)[0]
+
+    made = mend(source.glyphs, made, redraw)
     for variant in set(design.variants.values()):
         if varied := "".join(char for char in wanted if design.variants.get(char) == variant):
             made |= drawing.decode(model, style, varied, seed=variant, choice=variant, kept=kept)[0]

@@ -48,7 +48,7 @@ def decode(
     """
     z, rng = style["mean"], np.random.default_rng(seed)
     if seed is not None:
-        z += np.exp(style["log_variance"] / 2) * rng.standard_normal(z.shape, np.float32)
+        z = z + np.exp(style["log_variance"] / 2) * rng.standard_normal(z.shape, np.float32)
     glyphs, doubts = {}, {}
     for start in range(0, len(wanted), _DRAWN_AT_ONCE):
         chars = wanted[start : start + _DRAWN_AT_ONCE]

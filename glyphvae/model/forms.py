@@ -12,7 +12,9 @@ _SKETCH_WEIGHT, _METRIC_WEIGHT = 1.0, 8.0
 _TEMPERATURE = 4.0
 # Every form learns a little from every glyph, or those that start badly would never be used.
 _SHARED = 0.03
-_METRIC_SCALE = 0.3
+_METRIC_SCALE, _SAME_BOX = 0.3, 1.5
+# Width, height and bottom shape a glyph; its side bearings do not.
+BOX = slice(0, 3)
 
 
 def infer(plan: Tensors, rasters: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
@@ -49,6 +51,18 @@ def choose(plan: Tensors, gumbel_noise: Tensor = None) -> Tensor:
     prior = ops.exp(ops.log_softmax(plan["prior"][..., 0]))
     risk = ops.sum(gaps * prior[:, :, None], axis=-1)
     return ops.argmin(risk, axis=-1)
+
+
+def settled_offsets(plan: Tensors, form: Tensor) -> Tensor:
+    """The form's metric offsets, averaged with those of forms of nearly the same box.
+
+    Such forms differ in shape, and what they differ by in metrics is mostly noise.
+    """
+    offsets = plan["offsets"]
+    gaps = ops.sum(ops.abs(offsets - take(offsets, form)[:, :, None])[..., BOX], -1, keepdims=True)
+    return ops.sum(
+        offsets * ops.exp(ops.log_softmax(plan["prior"] - (gaps / _SAME_BOX) ** 2, 2)), 2
+    )
 
 
 def take(values: Tensor, form: Tensor) -> Tensor:

@@ -18,8 +18,6 @@ from glyphvae.presets import Preset
 
 # Ties the unwarped glyph to the target at a coarse scale, so that it cannot drift or bend.
 _ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
-# Width, height and bottom shape a glyph; its side bearings do not.
-_BOX = slice(0, 3)
 _CRITICISED = 4
 # A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
 _START_LOG_VARIANCE = -5.0
@@ -99,7 +97,7 @@ class GlyphVAE(FontModel):
             memory = memory or attentive_networks.nothing_observed(self.preset, fonts)
             plan = self.planner(ids, self.embedding(ids), z, memory)
             form = forms.choose(plan, form_noise)
-            offsets = forms.take(plan["offsets"], form)
+            offsets = forms.settled_offsets(plan, form)
             rasters = ops.sigmoid(self._draw(forms.take(plan["code"], form), offsets, z, memory))
         else:
             offsets = ops.zeros((*ops.shape(ids), 5))
@@ -172,7 +170,7 @@ class GlyphVAE(FontModel):
         return {name: ops.sum(ops.where(wanted >= 0, x, 0.0), 1) for name, x in losses.items()}
 
     def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:
-        box = offsets[..., _BOX]
+        box = offsets[..., forms.BOX]
         # A model trained without metrics has never seen a box, so it must not be shown its guess.
         box = ops.where(ops.any(self.scaler.typical != 0), box, float("nan"))
         logits = self.decoder(code, as_features(box), z, memory)

@@ -64,7 +64,7 @@ def features(patches: Sequence[np.ndarray]) -> np.ndarray:
     tall = squares.reshape(-1, _SIDE)
     polar = cv2.cartToPolar(cv2.Sobel(tall, -1, 1, 0), cv2.Sobel(tall, -1, 0, 1))
     strength, angle = (plane.reshape(squares.shape) for plane in polar)
-    angle *= _DIRECTIONS / (2 * np.pi)
+    angle = angle * (_DIRECTIONS / (2 * np.pi))
     half_turn = _DIRECTIONS / 2
     planes = (
         strength * np.maximum(np.abs(np.abs(angle - direction) - half_turn) - half_turn + 1, 0)

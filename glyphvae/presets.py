@@ -54,8 +54,6 @@ class Preset:
             raise InputError("warp and bernoulli_weight need architecture=attentive")
         if self.critic_weight and not self.warp:
             raise InputError("critic_weight needs warp=true; set it to 0")
-        if self.architecture == "glyphnet" and self.targets_per_font:
-            raise InputError("GlyphNet draws every glyph at once, so targets_per_font must be 0")
 
     def channels(self, full_size: int) -> int:
         """A layer's size at this width."""

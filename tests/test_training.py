@@ -148,6 +148,11 @@ def test_with_no_data_the_machines_fonts_are_used_and_named(
     assert modelfile.inspect(tmp_path / "runs" / "default").record["step"] == 2
 
 
+def test_glyphnet_trains_and_is_validated(corpus, tmp_path):
+    best = train(corpus, tiny_preset("glyphnet"), settings(tmp_path, steps=1))
+    assert modelfile.inspect(best).record["history"][0]["l2_1"] > 0
+
+
 def test_the_rate_rises_holds_and_falls_with_steps_or_minutes(tmp_path):
     preset = PRESET.changed({"learning_rate": 1.0, "warmup_steps": 10, "decay_share": 0.5})
 

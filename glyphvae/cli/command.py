@@ -1,5 +1,6 @@
 """What all commands share: parsing, help, and ending with one line instead of a traceback."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable, Sequence
@@ -21,6 +22,9 @@ class Command:
     run: Callable[..., None]
 
     def main(self, name: str, arguments: Sequence[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A name that the terminal cannot show must not fail a job that is done.
+            sys.stdout.reconfigure(errors="backslashreplace")
         values = flags.FlagValues()
         self.define_flags(values)
         usage = " ".join(["Usage:", name, *self.operands, "[flags]"])

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path, require_new_folder
-from glyphvae.sources.names import character_named
 
 FONT_SUFFIXES = (".ttf", ".otf", ".woff2", ".woff")
 PICTURE_FOLDERS = ("*.svg", "*.png")
@@ -33,6 +32,8 @@ def check_destination(path: str | Path, source: str | Path | None = None) -> tup
 
 def check_picture(path: str | Path, source: str | Path | None, kind: str) -> Path:
     """Refuses a place where a PNG cannot go. `kind` reads like "a specimen"."""
+    from glyphvae.sources.names import character_named
+
     path = Path(path)
     if path.suffix.lower() != ".png":
         raise InputError(f"{path}: {kind} is a picture; end the name in .png")

@@ -6,6 +6,7 @@ import keras
 import tensorflow as tf
 from keras import layers, ops
 
+from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model.font_model import FontModel, share_of_mean
 from glyphvae.model.tensors import Tensor, Tensors
@@ -66,6 +67,8 @@ class GlyphNet(FontModel):
 
     def __init__(self, preset: Preset, charset: str, **kwargs: Any) -> None:
         super().__init__(preset, charset, **kwargs)
+        if preset.targets_per_font:
+            raise InputError("GlyphNet draws every glyph at once, so targets_per_font must be 0")
         self.generator = _generator(preset, len(charset))
         self.discriminator = _discriminator(preset, len(charset))
 

@@ -41,3 +41,8 @@ def test_tabular_digits_do_not_make_the_letters_monospaced():
 def test_proportional_digits_stay_so():
     made = {char: letter(advance=400 if char == "1" else 600) for char in string.digits}
     assert harmonise({"H": letter()}, made)["1"].advance == 400
+
+
+def test_a_narrow_glyph_with_negative_bearings_still_advances():
+    quote = Metrics(-40, 500, 20, 700, -15)
+    assert harmonise({"H": letter()}, {"'": quote})["'"].advance > 0

@@ -21,12 +21,17 @@ _ZONES = (
 _REACH = 0.035
 _PITCH_TOLERANCE = 0.002
 _PITCH_EVIDENCE = 4
+_LEAST_ADVANCE = 0.2
 
 
 def harmonise(given: Font, made: Font) -> dict[str, Metrics]:
     """`made`, aligned with `given` and with itself."""
     reach = _REACH * median(box.top - box.bottom for box in {**given, **made}.values())
-    aligned = dict(made)
+    # Negative bearings on both sides can add up to more than a narrow glyph's width.
+    aligned = {
+        char: box._replace(advance=max(box.advance, _LEAST_ADVANCE * (box.right - box.left)))
+        for char, box in made.items()
+    }
     for edge, groups in _ZONES:
         _align(given, aligned, edge, groups, reach)
     return aligned | _on_pitch(given, aligned)

@@ -20,4 +20,7 @@ flags() {
 
 for row in ${*:-model short paper-small paper-fc fc-gaussian fc-narrow glyphnet}; do
   python train.py --data="$data" --model_dir="$runs/$row" $(flags "$row")
+  if [ "$row" = model ]; then
+    python train.py --data="$data" --model_dir="$runs/$row" $(flags "$row") --steps=8800
+  fi
 done

@@ -45,11 +45,14 @@ def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path | None:
     try:
         with folder.writing() if cluster.is_chief else nullcontext():
             Trainer(corpus, preset, run, cluster, folder).train()
-    except (tf.errors.UnavailableError, tf.errors.AbortedError) as error:
-        raise InputError("lost a worker; run the same command on every worker to resume") from error
     except (OSError, tf.errors.ResourceExhaustedError) as error:
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
         raise InputError(f"{folder.path}: {cause}; earlier checkpoints are intact") from error
+    except tf.errors.OpError as error:
+        # A peer's death arrives under several error codes, depending on what it interrupts.
+        if run.strategy != "multi_worker" or isinstance(error, tf.errors.InvalidArgumentError):
+            raise
+        raise InputError("lost a worker; run the same command on every worker to resume") from error
     return folder.best_model if cluster.is_chief else None
 
 

@@ -54,9 +54,9 @@ class FontModel(keras.Model):
         self.scaler.adapt(metrics)
 
     @property
-    def knows_metrics(self) -> bool:
+    def knows_metrics(self) -> Tensor:
         """False after training on pictures alone, such as Capitals64's."""
-        return bool(ops.any(self.scaler.typical != 0))
+        return ops.any(self.scaler.typical != 0)
 
     def descend(
         self, optimizer: keras.Optimizer, gradients: list[Tensor], weights: list[keras.Variable]

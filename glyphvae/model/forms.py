@@ -7,7 +7,7 @@ from glyphvae.model import likelihoods
 from glyphvae.model.attentive_networks import SKETCH_SIZE
 from glyphvae.model.tensors import Tensor, Tensors, shrink
 
-_SKETCH_WEIGHT, _METRIC_WEIGHT = 1.0, 8.0
+_METRIC_WEIGHT = 8.0
 # The misfit that counts as one nat of evidence for a form. Forms that differ by less merge.
 _TEMPERATURE = 4.0
 # Every form learns a little from every glyph, or those that start badly would never be used.
@@ -20,7 +20,7 @@ BOX = slice(0, 3)
 def infer(plan: Tensors, rasters: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
     """The form that best explains each real glyph, and the mixture's loss, both [fonts, glyphs]."""
     sketch = shrink(rasters, SIZE // SKETCH_SIZE)[:, :, None]
-    misfit = _SKETCH_WEIGHT * ops.sum(likelihoods.bernoulli(sketch, plan["sketch"]), axis=-1)
+    misfit = ops.sum(likelihoods.bernoulli(sketch, plan["sketch"]), axis=-1)
     misfit += _METRIC_WEIGHT * _metric_misfit(plan["offsets"], offsets[:, :, None])
     joint = ops.log_softmax(plan["prior"][..., 0]) - misfit / _TEMPERATURE
     loss = -_TEMPERATURE * ops.logsumexp(joint, axis=-1) + _SHARED * ops.mean(misfit, axis=-1)

@@ -172,7 +172,7 @@ class GlyphVAE(FontModel):
     def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:
         box = offsets[..., forms.BOX]
         # A model trained without metrics has never seen a box, so it must not be shown its guess.
-        box = ops.where(ops.any(self.scaler.typical != 0), box, float("nan"))
+        box = ops.where(self.knows_metrics, box, float("nan"))
         logits = self.decoder(code, as_features(box), z, memory)
         return ops.cast(logits, "float32")
 

@@ -10,15 +10,15 @@ from keras import ops
 from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model import attentive_networks, forms, likelihoods, paper_networks
 from glyphvae.model.font_model import FontModel, share_of_mean
-from glyphvae.model.layers.forgiving_warp import ForgivingWarp
+from glyphvae.model.layers.forgiving_warp import ForgivingWarp, anchored, surprise
 from glyphvae.model.layers.metric_scaler import as_features
-from glyphvae.model.layers.patch_critic import PatchCritic, disbelief
-from glyphvae.model.tensors import Tensor, Tensors, shrink
+from glyphvae.model.layers.patch_critic import PatchCritic, disbelief, jitter
+from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.presets import Preset
 
-# Ties the unwarped glyph to the target at a coarse scale, so that it cannot drift or bend.
-_ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
 _CRITICISED = 4
+# Where a shape is hard to foresee, the likelihood pays well for a smear. The critic must outbid it.
+_CRITIC_SURPRISE = 0.65
 # A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
 _START_LOG_VARIANCE = -5.0
 
@@ -160,14 +160,16 @@ class GlyphVAE(FontModel):
             x[:, :_CRITICISED]
             for x in (drawn["output"], drawn["code"], batch["target_rasters"], batch["wanted"])
         )
-        made, real = (
-            self.critic(x, ops.stop_gradient(code)) for x in (ops.sigmoid(output), target)
-        )
+        ink, code = ops.sigmoid(output), ops.stop_gradient(code)
+        # Digits of the batch's noise serve as dice, so that a step stays a function of its batch.
+        dice = ops.cast(1000 * ops.abs(batch["noise"][:, 0]), "int32")
+        made, real = (self.critic(jitter(x, dice), code) for x in (ink, target))
         losses = {
             "adversarial": disbelief(made, real=True),
             "critic_loss": disbelief(made, real=False) + disbelief(real, real=True),
         }
-        return {name: ops.sum(ops.where(wanted >= 0, x, 0.0), 1) for name, x in losses.items()}
+        weights = ops.where(wanted >= 0, surprise(ink, target) ** _CRITIC_SURPRISE, 0.0)
+        return {name: ops.sum(weights * loss, axis=1) for name, loss in losses.items()}
 
     def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:
         box = offsets[..., forms.BOX]
@@ -180,9 +182,9 @@ class GlyphVAE(FontModel):
         """-log p(glyph | z). The output is logits if the model is attentive, and ink if not."""
         preset, cost = self.preset, 0.0
         if preset.warp:
-            drift = shrink(ops.sigmoid(output) - target, _ANCHOR_BLOCK)
-            output, cost = self.warp(output, target)
-            cost += _ANCHOR_WEIGHT * ops.sum(ops.square(drift), axis=-1)
+            unwarped = ops.sigmoid(output)
+            output, flow_cost = self.warp(output, target)
+            cost = anchored(flow_cost, unwarped, target)
         ink = ops.sigmoid(output) if self.attentive else output
         if preset.cauchy_weight:
             cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, preset.cauchy_scale)

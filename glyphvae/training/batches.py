@@ -4,6 +4,8 @@ A batch, with its masks and noise, is a function of the seed and the step alone.
 replicas make the update that one device would, and a resumed run sees what it would have seen.
 """
 
+from collections import Counter
+
 import numpy as np
 import tensorflow as tf
 
@@ -13,6 +15,7 @@ from glyphvae.presets import Preset
 from glyphvae.training.augmentation import Batch, augment
 
 _ONE_CASE_ONLY = 0.3
+_LARGE_FAMILY = 12
 
 
 class Batches:
@@ -20,6 +23,7 @@ class Batches:
 
     def __init__(self, corpus: Corpus, rows: np.ndarray, preset: Preset, seed: int) -> None:
         self.corpus, self.rows, self.preset, self.seed = corpus, rows, preset, seed
+        self.epoch = favouring_small_families(corpus, rows) if preset.augment else rows
         self.upper = np.array([char.isupper() for char in corpus.charset])
         self.lower = np.array([char.islower() for char in corpus.charset])
         # People give letters far more often than punctuation, and read them more.
@@ -75,9 +79,9 @@ class Batches:
     def _rows(self, step: int) -> np.ndarray:
         """The fonts of a step, from an endless series of shuffled epochs."""
         size = self.preset.fonts_per_batch
-        epochs, places = np.divmod(step * size + np.arange(size), len(self.rows))
+        epochs, places = np.divmod(step * size + np.arange(size), len(self.epoch))
         orders = {
-            epoch: np.random.default_rng([self.seed, 1, epoch]).permutation(self.rows)
+            epoch: np.random.default_rng([self.seed, 1, epoch]).permutation(self.epoch)
             for epoch in set(epochs)
         }
         return np.array([orders[epoch][place] for epoch, place in zip(epochs, places, strict=True)])
@@ -91,6 +95,14 @@ class Batches:
             narrowed = (rng.random(len(odds)) < _ONE_CASE_ONLY) & case.any(axis=1)
             odds[narrowed] *= case[narrowed]
         return draw_columns(rng, odds, rng.choice(self.preset.observed_counts))
+
+
+def favouring_small_families(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
+    """`rows` with repeats. Text faces come in a dozen weights, and would drown a lone script."""
+    families = [(corpus.fonts[row]["family"], corpus.fonts[row].get("restyled")) for row in rows]
+    sizes = Counter(families)
+    members = np.array([_LARGE_FAMILY if key[1] else sizes[key] for key in families])
+    return np.repeat(rows, np.sqrt(_LARGE_FAMILY / members).round().clip(1).astype(int))
 
 
 def glyph_dropout(rng: np.random.Generator, present: np.ndarray, rate: float) -> np.ndarray:

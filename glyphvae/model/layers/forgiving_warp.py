@@ -7,10 +7,13 @@ import numpy as np
 from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
-from glyphvae.model.tensors import Shape, Tensor, merge_fonts, space_to_depth, split_fonts
+from glyphvae.model.tensors import Shape, Tensor, merge_fonts, shrink, space_to_depth, split_fonts
 
 _GRID = 8
 _SIZE_COST, _ROUGHNESS_COST = 0.15, 0.5
+_ANCHOR_WEIGHT, _ANCHOR_BLOCK = 6.0, 4
+# Coarse errors, as shares of the target's ink, at which surprise starts and stops growing.
+_USUAL_MISS, _COMPLETE_MISS, _MOST_SURPRISE = 0.15, 0.65, 16.0
 # [SIZE, _GRID]: linear interpolation from the flow's grid to pixels.
 _SPREAD = np.stack(
     [np.interp(np.arange(SIZE), np.linspace(0, SIZE - 1, _GRID), knot) for knot in np.eye(_GRID)], 1
@@ -58,6 +61,31 @@ class ForgivingWarp(keras.layers.Layer):
         )
         warped = displace(merge_fonts(logits), down, across)
         return split_fonts(warped, logits), split_fonts(cost, logits)
+
+
+def anchored(flow_cost: Tensor, ink: Tensor, target: Tensor) -> Tensor:
+    """The flow's cost, and a coarse tie to the target that stops `ink` from drifting or bending.
+
+    Both are slackened by surprise, but in the gradient only, so that a worse glyph costs more.
+    """
+    anchor = _ANCHOR_WEIGHT * _coarse_energy(ink - target)
+    slack = surprise(ink, target)
+    slackened = flow_cost / ops.sqrt(slack) + anchor / slack
+    return slackened + ops.stop_gradient(flow_cost + anchor - slackened)
+
+
+def surprise(ink: Tensor, target: Tensor) -> Tensor:
+    """1 for each glyph that is roughly in place, and more for one that missed, such as a swash.
+
+    No sharp guess could match such a glyph, so holding the guess to it would only teach a smear.
+    """
+    miss = _coarse_energy(ink - target) / (_coarse_energy(target) + 1)
+    share = ops.clip((miss - _USUAL_MISS) / (_COMPLETE_MISS - _USUAL_MISS), 0, 1)
+    return ops.stop_gradient(1 + (_MOST_SURPRISE - 1) * share)
+
+
+def _coarse_energy(rasters: Tensor) -> Tensor:
+    return ops.sum(ops.square(shrink(rasters, _ANCHOR_BLOCK)), axis=-1)
 
 
 def displace(images: Tensor, down: Tensor, across: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model.tensors import Tensor, merge_fonts, split_fonts
 
 _BLUR = 0.5 * np.eye(SIZE) + 0.25 * (np.eye(SIZE, k=1) + np.eye(SIZE, k=-1))
+_SHIFTS = np.stack([np.eye(SIZE, k=pixels, dtype=np.float32) for pixels in (-1, 0, 1, 2)])
 _LEVEL, _CONTRAST = 0.42, 5.0
 
 
@@ -56,3 +57,15 @@ class PatchCritic(keras.layers.Layer):
 def disbelief(verdicts: list[Tensor], real: bool) -> Tensor:
     """The cross-entropy of the verdicts against one label, [fonts, glyphs]."""
     return sum(ops.mean(ops.softplus(-v if real else v), axis=-1) for v in verdicts)
+
+
+def jitter(ink: Tensor, dice: Tensor) -> Tensor:
+    """Moves each font's glyphs by up to two pixels, as its random integer decides.
+
+    Or the decoder learns to draw dotted lines that look solid at the critic's stride.
+    """
+    down, across = (
+        ops.take(_SHIFTS, roll % len(_SHIFTS), axis=0)[:, None]
+        for roll in (dice, dice // len(_SHIFTS))
+    )
+    return ops.matmul(down, ops.matmul(ink, across))

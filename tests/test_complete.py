@@ -12,6 +12,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image
 
 import glyphvae
+from glyphvae import steps
 from glyphvae.cli.main import main
 from glyphvae.glyphs.charsets import LATIN
 from glyphvae.sources.font import first_face
@@ -119,3 +120,35 @@ def test_help_and_refusals_do_not_import_tensorflow(arguments):
     run = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert "Usage:" in run.stdout or "error: README.md" in run.stderr
     assert "tensorflow" not in run.stderr
+
+
+def test_many_sources_share_one_model_and_a_bad_one_stops_no_other(tmp_path, capsys):
+    sources = [tmp_path / name for name in ("first.ttf", "bad.ttf", "last.ttf")]
+    for source in sources:
+        source.write_bytes(b"words" if source.stem == "bad" else EXAMPLE.read_bytes())
+    steps.load_model(steps.inspect_model(None))
+    loads = steps.load_model.cache_info().misses
+    flags = [f"--out={tmp_path}/full/{{name}}.otf", "--name=New {name}", "--specimen="]
+    with pytest.raises(SystemExit, match="1"):
+        main(["complete", *map(str, sources), *flags])
+    (complaint,) = capsys.readouterr().err.splitlines()
+    assert "bad.ttf" in complaint and steps.load_model.cache_info().misses == loads
+    made = sorted((tmp_path / "full").iterdir())
+    assert [TTFont(path)["name"].getBestFamilyName() for path in made] == ["New first", "New last"]
+
+
+@pytest.mark.parametrize(
+    ("names", "out", "cause"),
+    [
+        ("a.ttf b.ttf", "full.ttf", "{name}"),
+        ("a.ttf A.otf", "full/{name}.ttf", "would both be written"),
+        ("a.ttf a-full.ttf", "{name}-full.ttf", "one of the sources"),
+        ("a.ttf a-specimen.png", "{name}.otf", "one of the sources"),
+    ],
+)
+def test_outputs_replace_neither_each_other_nor_a_source(names, out, cause, tmp_path, refusal):
+    sources = [tmp_path / name for name in names.split()]
+    for source in sources:
+        source.write_bytes(EXAMPLE.read_bytes())
+    assert cause in refusal(main, "complete", *sources, f"--out={tmp_path / out}")
+    assert set(tmp_path.iterdir()) == set(sources)

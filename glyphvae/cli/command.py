@@ -1,5 +1,7 @@
 """What all commands share: parsing, help, and ending with one line instead of a traceback."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -10,6 +12,8 @@ from typing import NoReturn
 from absl import flags
 
 from glyphvae.errors import InputError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,9 @@ class Command:
             print(f"{usage}\n\n{self.summary}\n\n{_describe(values)}")
             return
         _log_to_terminal()
+        # Otherwise the collector spends over a second rescanning TensorFlow's modules.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         try:
             operands = values([name, *arguments])[1:]
             extra = len(operands) - len(self.operands)
@@ -49,8 +56,12 @@ class Command:
 
 
 def fail(message: str, status: int = 1) -> NoReturn:
-    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+    complain(message)
     sys.exit(status)
+
+
+def complain(message: str) -> None:
+    print("error:", " ".join(message.splitlines()), file=sys.stderr)
 
 
 def _describe(values: flags.FlagValues) -> str:

@@ -1,16 +1,18 @@
 """glyphvae complete"""
 
 import functools
-from pathlib import Path
+import sys
 
 from absl import flags
 
 import glyphvae
+from glyphvae import modelfile
 from glyphvae.cli import common_flags
-from glyphvae.cli.command import Command
+from glyphvae.cli.command import Command, complain
+from glyphvae.cli.outputs import Outputs, fill, plan
 from glyphvae.errors import InputError, Mismatch
-from glyphvae.explore.controls import FAMILY, RANGES, Controls
-from glyphvae.fontfile.destination import check_destination, check_picture, writing
+from glyphvae.explore.controls import RANGES, Controls
+from glyphvae.fontfile.destination import writing
 
 _CONTROLS = {
     "bolder": "Thickens the strokes by a percentage",
@@ -21,7 +23,10 @@ _CONTROLS = {
 
 def _define(values: flags.FlagValues) -> None:
     text = functools.partial(flags.DEFINE_string, flag_values=values)
-    about = "A .ttf, .otf, .woff2, .woff or .ufo, or DIR/*.svg or DIR/*.png. Required."
+    about = (
+        "A .ttf, .otf, .woff2, .woff or .ufo, or DIR/*.svg or DIR/*.png. Required. Here and in the "
+        "other names, {name} stands for each source's, as in --out=full/{name}.ttf."
+    )
     text("out", None, about)
     text("specimen", None, "A .png to show the font in; empty for none. Default: OUT-specimen.png.")
     text("text", None, "What the picture says, if the source is a picture of lettering.")
@@ -38,28 +43,26 @@ def _define(values: flags.FlagValues) -> None:
     common_flags.define_model(values)
 
 
-def _member_path(path: str, out: Path, style: str) -> Path:
-    """`out` is the file or folder that `path` names, as in DIR/*.svg."""
-    member = out.resolve().with_stem(f"{out.resolve().stem}-{style.replace(' ', '')}")
-    return member / Path(path).relative_to(out)
+def _run(values: flags.FlagValues, *sources: str) -> None:
+    pictures = {kind: values[kind].value for kind in ("specimen", "proof")}
+    jobs = plan(sources, common_flags.required(values, "out"), pictures, values.family)
+    controls = Controls(**{name: getattr(values, name) for name in _CONTROLS})
+    modelfile.inspect(values.model)
+    failed = False
+    for source, outputs in zip(sources, jobs, strict=True):
+        try:
+            _complete(values, source, outputs, controls)
+        except InputError as error:
+            complain(str(error))
+            failed = True
+    if failed:
+        sys.exit(1)
 
 
-def _picture_path(values: flags.FlagValues, kind: str, out: Path, source: str) -> Path | None:
-    path = values[kind].value
-    if path is None:
-        path = out.parent / f"{out.stem}-{kind}.png"
-    return check_picture(path, source, f"a {kind}") if path else None
-
-
-def _run(values: flags.FlagValues, source: str) -> None:
-    out, _ = check_destination(common_flags.required(values, "out"), source)
-    specimen, proof = (_picture_path(values, kind, out, source) for kind in ("specimen", "proof"))
-    paths = {"Regular": values.out}
-    if values.family:
-        paths = {style: _member_path(values.out, out, style) for style in FAMILY}
-    places = {style: check_destination(path, source)[0] for style, path in paths.items()}
-    options = {name: getattr(values, name) for name in ("text", "name", "seed", "model")}
-    options["controls"] = Controls(**{name: getattr(values, name) for name in _CONTROLS})
+def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls: Controls) -> None:
+    options = {name: getattr(values, name) for name in ("text", "seed", "model")}
+    options |= {"controls": controls, "name": values.name and fill(values.name, source)}
+    specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]
     try:
         if values.family:
             fonts = glyphvae.complete_family(source, **options)
@@ -72,8 +75,9 @@ def _run(values: flags.FlagValues, source: str) -> None:
             error.proof.save(draft, "PNG")
         raise InputError(f"{error} (see {proof})") from error
     for style, font in fonts.items():
-        font.save(paths[style])
-        print(f"Wrote {places[style]}: {len(font.given)} characters given, {len(font.added)} added")
+        font.save(outputs.fonts[style])
+        counts = f"{len(font.given)} characters given, {len(font.added)} added"
+        print(f"Wrote {outputs.places[style]}: {counts}")
     font = fonts["Regular"]
     if specimen:
         font.specimen(specimen)
@@ -86,5 +90,8 @@ def _run(values: flags.FlagValues, source: str) -> None:
 
 
 COMMAND = Command(
-    "Draws the rest of a font from a font file, a picture or drawings.", ("SOURCE",), _define, _run
+    "Draws the rest of a font from a font file, a picture or drawings.",
+    ("SOURCE...",),
+    _define,
+    _run,
 )

@@ -1,0 +1,69 @@
+"""Where `glyphvae complete` writes for each source. All of it is checked before any work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from glyphvae.errors import InputError
+from glyphvae.explore.controls import FAMILY
+from glyphvae.fontfile.destination import check_destination, check_picture
+
+_NAME = "{name}"
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """By style, the `fonts` to save and the files or folders (`places`) that they become."""
+
+    fonts: dict[str, Path]
+    places: dict[str, Path]
+    pictures: dict[str, Path | None]
+
+
+def fill(pattern: str, source: str) -> str:
+    return pattern.replace(_NAME, Path(source).stem or Path(source).resolve().stem)
+
+
+def plan(
+    sources: Sequence[str], out: str, pictures: Mapping[str, str | None], family: bool
+) -> list[Outputs]:
+    """Refuses outputs that would replace each other, or any of the sources."""
+    jobs = [_outputs(source, out, pictures, family) for source in sources]
+    read = {_identity(Path(source)) for source in sources}
+    written: dict[str, str] = {}
+    for source, outputs in zip(sources, jobs, strict=True):
+        for path in filter(None, {*outputs.places.values(), *outputs.pictures.values()}):
+            if path.exists() and _identity(path) in read:
+                raise InputError(f"{path}: this is one of the sources; choose another place")
+            # Many file systems ignore case.
+            if (key := str(path.resolve()).casefold()) in written:
+                raise InputError(
+                    f"{path}: {written[key]} and {source} would both be written here; give "
+                    f"sources different names and put {_NAME} in the path, as in full/{_NAME}.ttf"
+                )
+            written[key] = source
+    return jobs
+
+
+def _outputs(source: str, out: str, pictures: Mapping[str, str | None], family: bool) -> Outputs:
+    path = Path(fill(out, source))
+    place, _ = check_destination(path, source)
+    fonts = {s: _member_path(path, place, s) for s in FAMILY} if family else {"Regular": path}
+    checked = {}
+    for kind, chosen in pictures.items():
+        picture = (
+            place.parent / f"{place.stem}-{kind}.png" if chosen is None else fill(chosen, source)
+        )
+        checked[kind] = check_picture(picture, source, f"a {kind}") if picture else None
+    places = {style: check_destination(font, source)[0] for style, font in fonts.items()}
+    return Outputs(fonts, places, checked)
+
+
+def _member_path(path: Path, place: Path, style: str) -> Path:
+    """`place` is the file or folder that `path` names, as in DIR/*.svg."""
+    member = place.resolve().with_stem(f"{place.resolve().stem}-{style.replace(' ', '')}")
+    return member / path.relative_to(place)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else None

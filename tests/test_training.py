@@ -148,9 +148,12 @@ def test_with_no_data_the_machines_fonts_are_used_and_named(
     assert modelfile.inspect(tmp_path / "runs" / "default").record["step"] == 2
 
 
-def test_glyphnet_trains_and_is_validated(corpus, tmp_path):
-    best = train(corpus, tiny_preset("glyphnet"), settings(tmp_path, steps=1))
+def test_glyphnet_is_validated_and_resumes_with_the_same_dropout(corpus, tmp_path):
+    preset, whole, resumed = tiny_preset("glyphnet"), tmp_path / "whole", tmp_path / "resumed"
+    for folder, steps in ((whole, 2), (resumed, 1), (resumed, 2)):
+        best = train(corpus, preset, settings(folder, steps=steps))
     assert modelfile.inspect(best).record["history"][0]["l2_1"] > 0
+    assert_array_equal(last_weights(resumed), last_weights(whole))
 
 
 def test_the_rate_rises_holds_and_falls_with_steps_or_minutes(tmp_path):

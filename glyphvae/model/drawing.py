@@ -1,8 +1,11 @@
 """One font at a time, in the vocabulary of glyphs rather than tensors."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
+import tensorflow as tf
 
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics, stack
@@ -11,7 +14,7 @@ from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.tensors import Tensors
 
 # Attention takes memory in proportion to the glyphs observed times the glyphs drawn.
-_DRAWN_AT_ONCE = 64
+_DRAWN_AT_ONCE = 32
 
 
 def draw(
@@ -28,7 +31,7 @@ def encode(model: GlyphVAE, given: Mapping[str, Glyph]) -> Tensors:
     """The style of one font, as `GlyphVAE.encode` gives it."""
     observed = most_telling("".join(char for char in model.charset if char in given))
     rasters, metrics, _ = stack(given, observed)
-    return model.encode(
+    return _encoder(model)(
         {"rasters": rasters[None], "metrics": metrics[None], "ids": _ids(model, observed)}
     )
 
@@ -52,15 +55,14 @@ def decode(
     glyphs, doubts = {}, {}
     for start in range(0, len(wanted), _DRAWN_AT_ONCE):
         chars = wanted[start : start + _DRAWN_AT_ONCE]
-        shape = (1, len(chars), model.preset.forms)
-        noise = None if seed is None else rng.gumbel(size=shape).astype(np.float32)
-        ids = _ids(model, chars)
-        if (choice or kept) and model.attentive:
-            plan = model.planner(ids, model.embedding(ids), z, style["memory"])
-            usual = forms.choose(plan, None if choice else noise)[0].numpy()
-            first = [(kept or {}).get(char, form) for char, form in zip(chars, usual, strict=True)]
-            noise = _forcing(plan, first, choice)
-        drawn = model.decode(z, ids, style["unit"], style["memory"], noise)
+        noise = np.full((1, len(chars), model.preset.forms), np.nan, np.float32)
+        if seed is not None and not choice:
+            noise[:] = rng.gumbel(size=noise.shape)
+        for place, char in enumerate(chars):
+            if kept and char in kept:
+                noise[0, place] = forms.DECISIVE * (np.arange(model.preset.forms) == kept[char])
+        decoder = _decoder(model, remembers=style["memory"] is not None)
+        drawn = decoder(z, _ids(model, chars), style["unit"], style["memory"], noise, choice)
         columns = (drawn[name][0].numpy() for name in ("rasters", "metrics", "doubt"))
         for char, raster, box, doubt in zip(chars, *columns, strict=True):
             glyphs[char], doubts[char] = Glyph(raster, Metrics(*box.tolist())), float(doubt)
@@ -78,11 +80,24 @@ def forms_of(model: GlyphVAE, style: Tensors, given: Mapping[str, Glyph]) -> dic
     return dict(zip(chars, inferred[0].numpy().tolist(), strict=True))
 
 
-def _forcing(plan: Tensors, first: list[int], choice: int) -> np.ndarray:
-    """Noise that picks each glyph's form by rank: the `first` one, then the likeliest."""
-    prior = np.array(plan["prior"][..., 0])
-    decisive = 1e4 * np.eye(prior.shape[-1], dtype=np.float32)
-    return decisive[np.argsort(-prior - decisive[first])[..., choice % len(decisive)]]
+@functools.lru_cache(maxsize=1)
+def _encoder(model: GlyphVAE) -> Any:
+    observed = {name: spec for name, spec in model.INPUT_SIGNATURE.items() if name != "wanted"}
+    return _graph(model.encode, observed)
+
+
+@functools.lru_cache(maxsize=2)
+def _decoder(model: GlyphVAE, remembers: bool) -> Any:
+    style = tf.nest.map_structure(tf.TensorSpec.from_tensor, _encoder(model).structured_outputs)
+    memory = style["memory"] if remembers else None
+    noise, rank = tf.TensorSpec((None, None, model.preset.forms)), tf.TensorSpec((), tf.int32)
+    ids = model.INPUT_SIGNATURE["wanted"]
+    return _graph(model.decode, style["mean"], ids, style["unit"], memory, noise, rank)
+
+
+def _graph(method: Callable[..., Tensors], *signature: Any) -> Any:
+    """Four times as fast as calling the layers, and traced once for any number of glyphs."""
+    return tf.function(method, autograph=False).get_concrete_function(*signature)
 
 
 def _ids(model: GlyphVAE, chars: str) -> np.ndarray:

@@ -43,10 +43,13 @@ class FontModel(keras.Model):
         self.scaler = MetricScaler(len(charset))
 
     def create_weights(self) -> Self:
-        """Builds every layer, by completing a blank glyph."""
-        ids = np.zeros((1, 1), np.int32)
-        blank = {"rasters": np.zeros((1, 1, SIZE, SIZE)), "metrics": np.ones((1, 1, 5))}
-        self(blank | {"ids": ids, "wanted": ids})
+        """Builds every layer, by following one glyph's shapes through the model."""
+        glyph = {
+            name: keras.KerasTensor((1, 1, *spec.shape[2:]), spec.dtype.name)
+            for name, spec in self.INPUT_SIGNATURE.items()
+        }
+        self.compute_output_spec(glyph)
+        self.build(None)
         return self
 
     def adapt(self, metrics: np.ndarray) -> None:
@@ -66,7 +69,10 @@ class FontModel(keras.Model):
         Keras's `global_clipnorm` clips each replica's share, which gives another update than one
         device would make.
         """
-        gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
+        gradients = [
+            tf.zeros(weight.shape) if gradient is None else tf.convert_to_tensor(gradient)
+            for gradient, weight in zip(gradients, weights, strict=True)
+        ]
         if self.preset.clip_norm:
             whole = tf.distribute.get_replica_context().all_reduce("SUM", gradients)
             factor = tf.minimum(1.0, self.preset.clip_norm / tf.linalg.global_norm(whole))

@@ -15,6 +15,8 @@ _SHARED = 0.03
 _METRIC_SCALE, _SAME_BOX = 0.3, 1.5
 # Width, height and bottom shape a glyph; its side bearings do not.
 BOX = slice(0, 3)
+# Noise of this size outweighs any prior.
+DECISIVE = 1e4
 
 
 def infer(plan: Tensors, rasters: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
@@ -38,13 +40,26 @@ def _metric_misfit(predicted: Tensor, real: Tensor) -> Tensor:
     return ops.sum(ops.log1p(ops.abs(errors) / _METRIC_SCALE), axis=0)
 
 
-def choose(plan: Tensors, gumbel_noise: Tensor = None) -> Tensor:
-    """The form expected to differ least from the real glyph or, given noise, a sampled one.
+def choose(plan: Tensors, gumbel_noise: Tensor = None, rank: Tensor = None) -> Tensor:
+    """Each glyph's safest form or, where there is noise and it is not NaN, a sampled one.
+
+    A `rank` of n passes over that form for the nth likeliest of the others.
+    """
+    prior, form = plan["prior"][..., 0], _safest(plan)
+    if gumbel_noise is not None:
+        sampled = ops.argmax(prior + gumbel_noise, axis=-1)
+        form = ops.where(ops.isnan(gumbel_noise[..., 0]), form, sampled)
+    if rank is None:
+        return form
+    order = ops.argsort(-prior - DECISIVE * ops.one_hot(form, prior.shape[-1]))
+    return ops.take(order, rank % prior.shape[-1], axis=-1)
+
+
+def _safest(plan: Tensors) -> Tensor:
+    """The form expected to differ least from the real glyph.
 
     The likeliest form would be the wrong choice when several similar forms share a majority.
     """
-    if gumbel_noise is not None:
-        return ops.argmax(plan["prior"][..., 0] + gumbel_noise, axis=-1)
     sketch, offsets = ops.sigmoid(plan["sketch"]), plan["offsets"]
     gaps = ops.sum(ops.abs(sketch[:, :, :, None] - sketch[:, :, None]), axis=-1)
     gaps += _METRIC_WEIGHT * _metric_misfit(offsets[:, :, :, None], offsets[:, :, None])

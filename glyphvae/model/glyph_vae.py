@@ -86,17 +86,18 @@ class GlyphVAE(FontModel):
         unit: Tensor = None,
         memory: Tensors | None = None,
         form_noise: Tensor = None,
+        form_rank: Tensor = None,
     ) -> Tensors:
         """The `rasters` and `metrics` of characters in style z, and the `doubt` about each.
 
         From z alone, metrics are in ems. Gumbel `form_noise`, [fonts, glyphs, forms], samples each
-        glyph's form, where otherwise the safest is taken.
+        glyph's form, where otherwise the safest is taken. `form_rank` asks for the nth other form.
         """
         fonts = ops.shape(z)[0]
         if self.attentive:
             memory = memory or attentive_networks.nothing_observed(self.preset, fonts)
             plan = self.planner(ids, self.embedding(ids), z, memory)
-            form = forms.choose(plan, form_noise)
+            form = forms.choose(plan, form_noise, form_rank)
             offsets = forms.settled_offsets(plan, form)
             rasters = ops.sigmoid(self._draw(forms.take(plan["code"], form), offsets, z, memory))
         else:
@@ -124,7 +125,7 @@ class GlyphVAE(FontModel):
                 terms |= self._criticism(batch, drawn)
             terms = share_of_mean(terms)
             objective = terms["loss"] + self.preset.critic_weight * terms.get("adversarial", 0.0)
-        gradients = tape.gradient(objective, drawing, unconnected_gradients="zero")
+        gradients = tape.gradient(objective, drawing)
         if self.preset.critic_weight:
             gradients += tape.gradient(terms["critic_loss"], judging)
             drawing += judging

@@ -84,6 +84,7 @@ class GlyphNet(FontModel):
 
     def train_step(self, batch: Tensors) -> Tensors:
         given, real = self._pair(batch)
+        self._seed_dropout(batch["noise"])
         with tf.GradientTape(persistent=True) as tape:
             made = self.generator(given, training=True)
             on_made, on_real = (
@@ -109,6 +110,13 @@ class GlyphNet(FontModel):
         given, real = self._pair(batch)
         l1 = ops.mean(ops.abs(self.generator(given) - real), axis=(1, 2, 3))
         return share_of_mean({"loss": _L1_WEIGHT * l1})
+
+    def _seed_dropout(self, noise: Tensor) -> None:
+        """From the batch, so that replicas differ and a resumed run drops what it would have."""
+        seed = ops.cast(1e6 * ops.sum(ops.abs(noise[:1])), "int64")
+        dropouts = [layer for layer in self.generator.layers if isinstance(layer, layers.Dropout)]
+        for number, dropout in enumerate(dropouts):
+            dropout.seed_generator.state.assign(ops.stack([seed + number, 0 * seed]))
 
     def _pair(self, batch: Tensors) -> tuple[Tensor, Tensor]:
         given = self._channels(batch["rasters"], batch["ids"])

@@ -3,12 +3,14 @@
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
+from glyphvae.model import cpu_path, winograd
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
-from glyphvae.model.tensors import Tensor, Tensors, each_glyph, merge_fonts, split_fonts
+from glyphvae.model.tensors import Shape, Tensor, Tensors, each_glyph, merge_fonts, split_fonts
 from glyphvae.presets import Preset
 
 _HIDDEN = 128
@@ -46,20 +48,29 @@ class PaperEncoder(keras.layers.Layer):
             layers += _dense(*[preset.channels(_HIDDEN)] * 3)
         # R and M commute, so both encoders rectify before pooling.
         self.per_glyph = keras.Sequential([*layers, *_dense(preset.channels(1024))])
+        self.on_cpu_path = self.convolutional and cpu_path.suits(self, preset.channels(256))
+        if self.convolutional:
+            self.per_glyph.build((None, SIZE, SIZE, 1 + preset.embedding_size))
         self.pool = MaskedSetMaxPooling()
         self.per_font = keras.Sequential(
             [*_dense(_HIDDEN, _HIDDEN, _HIDDEN), keras.layers.Dense(2 * preset.latent_size)]
         )
 
     def call(self, rasters: Tensor, embedded: Tensor, observed: Tensor) -> Tensors:
-        pixels, labels = merge_fonts(rasters), merge_fonts(embedded)
+        features = self._features(merge_fonts(rasters), merge_fonts(embedded))
+        return {"posterior": self.per_font(self.pool(split_fonts(features, rasters), observed))}
+
+    def _features(self, pixels: Tensor, labels: Tensor) -> Tensor:
+        if self.on_cpu_path:
+            first, *middle, flatten, dense = self.per_glyph.layers
+            grid = cpu_path.run(middle, cpu_path.convolve_labelled(first, pixels, labels))
+            return dense(flatten(cpu_path.swap_layout(grid, back=True)))
         if self.convolutional:
             planes = ops.tile(labels[:, None, None], (1, SIZE, SIZE, 1))
-            glyphs = ops.concatenate([pixels[..., None], planes], axis=-1)
-        else:
-            glyphs = ops.concatenate([ops.reshape(pixels, (-1, SIZE * SIZE)), labels], axis=-1)
-        features = split_fonts(self.per_glyph(glyphs), rasters)
-        return {"posterior": self.per_font(self.pool(features, observed))}
+            return self.per_glyph(ops.concatenate([pixels[..., None], planes], axis=-1))
+        return self.per_glyph(
+            ops.concatenate([ops.reshape(pixels, (-1, SIZE**2)), labels], axis=-1)
+        )
 
 
 class DenseDecoder(keras.layers.Layer):
@@ -105,9 +116,32 @@ class ConvolutionalDecoder(keras.layers.Layer):
                 else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
             )
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
+        self.on_cpu_path = cpu_path.suits(self, sizes[0])
+
+    def build(self, embedded_shape: Shape, z_shape: Shape) -> None:
+        self.seed.build((None, embedded_shape[-1]))
+        shape = (None, *self.seed.output_shape)
+        for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
+            transposed.build(shape, z_shape)
+            refiner.build(transposed.compute_output_shape(shape, z_shape)[1:])
+            shape = (None, *refiner.output_shape)
 
     def call(self, embedded: Tensor, z: Tensor) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
+        if self.on_cpu_path:
+            fonts = grid, [transposed.generate(z) for transposed in self.transposed]
+            return tf.map_fn(
+                self._one_font, fonts, fn_output_signature=grid.dtype, parallel_iterations=1
+            )
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
             grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
         return ops.squeeze(grid, -1)
+
+    def _one_font(self, font: tuple[Tensor, list[tuple[Tensor, Tensor]]]) -> Tensor:
+        grid = cpu_path.swap_layout(font[0])
+        for transposed, (kernel, bias), refiner in zip(
+            self.transposed, font[1], self.refiners, strict=True
+        ):
+            grid = winograd.convolve_transposed(grid, kernel, transposed.strides)
+            grid = cpu_path.run(refiner.layers, grid, bias)
+        return ops.squeeze(cpu_path.swap_layout(grid, back=True), -1)

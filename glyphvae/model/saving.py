@@ -1,9 +1,13 @@
 """Creating, saving and loading models."""
 
 import json
+import tempfile
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import tensorflow as tf
 
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path
@@ -12,6 +16,9 @@ from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.glyphnet import GlyphNet
 from glyphvae.modelfile import RECORD_MEMBER, ModelFile
 from glyphvae.presets import Preset
+
+_WEIGHTS_MEMBER = "model.weights.h5"
+_MOST_COMPRESSION = 100
 
 
 def create(preset: Preset, charset: str) -> FontModel:
@@ -30,15 +37,30 @@ def save(model: FontModel, path: Path, record: dict[str, Any]) -> None:
 
 def load(file: ModelFile) -> FontModel:
     """Builds the model from its preset, so the file cannot name any code to run."""
-    model = create(file.preset, file.charset)
+    with tf.variable_creator_scope(_left_empty):
+        model = create(file.preset, file.charset)
     load_weights(model, file)
     return model
+
+
+def _left_empty(create_variable: Callable[..., tf.Variable], **settings: Any) -> tf.Variable:
+    """Random weights that are about to be replaced would double the time and memory of loading."""
+    if settings["dtype"] == "float32":
+        settings["initial_value"] = tf.raw_ops.Empty(shape=settings["shape"], dtype=tf.float32)
+    return create_variable(**settings)
 
 
 def load_weights(model: FontModel, file: ModelFile) -> None:
     if file.path.suffix != ".keras":
         raise InputError(f"{file.path}: a model file's name must end in .keras")
-    try:
-        model.load_weights(file.path)
-    except (ValueError, KeyError, OSError) as error:
-        raise InputError(f"{file.path}: its weights do not fit this network") from error
+    misfit = InputError(f"{file.path}: its weights do not fit this network")
+    with zipfile.ZipFile(file.path) as archive, tempfile.TemporaryDirectory() as scratch:
+        member = archive.NameToInfo.get(_WEIGHTS_MEMBER)
+        if not member or member.file_size > _MOST_COMPRESSION * member.compress_size:
+            raise misfit
+        # Inside the archive, each backward seek would read the weights again from their start.
+        weights = archive.extract(member, scratch)
+        try:
+            model.load_weights(weights)
+        except (ValueError, KeyError, OSError) as error:
+            raise misfit from error

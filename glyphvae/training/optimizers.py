@@ -3,6 +3,7 @@
 import keras
 
 from glyphvae.presets import Preset
+from glyphvae.training.fused_adam import FusedAdam
 from glyphvae.training.muon import Muon
 
 
@@ -12,8 +13,6 @@ def make_optimizer(preset: Preset) -> keras.Optimizer:
         optimizer = Muon(preset.learning_rate, weight_decay=decay)
     else:
         beta_1 = 0.5 if preset.architecture == "glyphnet" else 0.9
-        optimizer = keras.optimizers.Adam(
-            preset.learning_rate, beta_1, epsilon=1e-8, weight_decay=decay
-        )
+        optimizer = FusedAdam(preset.learning_rate, beta_1, epsilon=1e-8, weight_decay=decay)
     optimizer.exclude_from_weight_decay(var_names=["bias", "scale", "embeddings"])
     return optimizer

@@ -68,7 +68,11 @@ class HyperConvTranspose(keras.layers.Layer):
 
     def generate(self, z: Tensor) -> tuple[Tensor, Tensor]:
         """Kernels [fonts, side, side, filters, channels] and biases [fonts, filters]."""
-        kernels = ops.reshape(self.kernel_output(self.kernel_hidden(z)), (-1, *self.kernel_shape))
+        # Calling the layer would let oneDNN fuse in the bias, which at a million outputs is a
+        # hundred times slower.
+        own = ops.matmul(self.kernel_hidden(z), self.kernel_output.kernel)
+        shared = ops.reshape(self.kernel_output.bias, self.kernel_shape)
+        kernels = ops.reshape(own, (-1, *self.kernel_shape)) + shared
         return kernels, self.bias_output(self.bias_hidden(z))
 
     def call(self, features: Tensor, z: Tensor) -> Tensor:

@@ -1,0 +1,111 @@
+"""5 × 5 convolutions by Winograd's minimal filtering (Lavin and Gray, 2016).
+
+Tiles of 4 × 4 pixels and the kernel are taken to a space where convolving is one product of
+channel matrices at each of 8 × 8 points, where the direct way takes 400. Grids are
+[height, width, glyphs, channels], which makes every transform a matrix product with no copying.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from glyphvae.model.tensors import Tensor
+
+TAPS, _TILE = 5, 4
+# Small points in pairs of reciprocals keep float32's rounding error near 1e-5.
+_POINTS = np.array([0, 1, -1, 2, -2, 0.5, -0.5])
+
+
+class _Axis(NamedTuple):
+    """Along one axis, outputs are `collect @ ((weigh @ taps) * (spread @ pixels))`."""
+
+    spread: np.ndarray  # [tiles, points, pixels]
+    weigh: np.ndarray  # [points, taps]
+    collect: np.ndarray  # [a tile's outputs, points]
+
+
+def convolve(grid: Tensor, kernel: Tensor) -> Tensor:
+    """`Conv2D` with "same" padding. The grid is square, with a side that 4 divides."""
+    return _apply(_axis(grid.shape[0], strides=1), grid, kernel)
+
+
+def convolve_transposed(grid: Tensor, kernel: Tensor, strides: int) -> Tensor:
+    """`HyperConvTranspose` for one font, whose kernel is [5, 5, filters, channels]."""
+    axis = _axis(grid.shape[0], strides)
+    return _apply(
+        axis._replace(weigh=axis.weigh[:, ::-1]), grid, tf.linalg.matrix_transpose(kernel)
+    )
+
+
+@functools.cache
+def _axis(size: int, strides: int) -> _Axis:
+    """For pixels with `strides - 1` zeros between them: each phase has a shorter filter."""
+    spreads, weighs, collects = [], [], []
+    for phase in range(strides):
+        offsets, missed = np.divmod(phase + np.arange(TAPS) - TAPS // 2, strides)
+        used = missed == 0
+        spread, weigh, collect = _toom_cook(used.sum())
+        read = np.arange(0, size, _TILE)[:, None] + offsets[used][0] + np.arange(len(spread))
+        spreads.append(spread @ (read[..., None] == np.arange(size)))
+        weighs.append(weigh @ np.eye(TAPS)[used])
+        collects.append(np.kron(collect, np.eye(strides)[:, [phase]]))
+    joined = np.hstack(spreads), np.vstack(weighs), np.hstack(collects)
+    return _Axis(*(matrix.astype(np.float32) for matrix in joined))
+
+
+def _toom_cook(taps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Correlation is the transpose of multiplying polynomials by their values at some points."""
+    size = _TILE + taps - 1
+
+    def values(coefficients: int) -> np.ndarray:
+        at_infinity = np.eye(coefficients)[-1]
+        return np.vstack([np.vander(_POINTS[: size - 1], coefficients, True), at_infinity])
+
+    return np.linalg.inv(values(size)).T, values(taps), values(_TILE).T
+
+
+def _apply(axis: _Axis, grid: Tensor, kernel: Tensor) -> Tensor:
+    tiles, points, size = axis.spread.shape
+    channels, filters = kernel.shape[2:]
+    side = tiles * len(axis.collect)
+    weigh = np.kron(axis.weigh, axis.weigh)
+    # Rows of tiles come tile by tile and columns point by point, so that the tiles of a row that
+    # share a point lie together.
+    down = axis.spread.reshape(-1, size)
+    across = axis.spread.swapaxes(0, 1).reshape(-1, size)
+    columns = np.einsum("op,tu->topu", axis.collect, np.eye(tiles, dtype=np.float32))
+    columns = columns.reshape(side, -1)
+
+    def spread(x: Tensor) -> Tensor:
+        x = _along(across, _along(down, x, 1), tiles * points)
+        return tf.reshape(x, (tiles, points, points, -1, channels))
+
+    def weighed(taps: Tensor) -> Tensor:
+        return tf.reshape(_along(weigh, taps, 1), (points, points, channels, filters))
+
+    @tf.custom_gradient
+    def convolution(x: Tensor, taps: Tensor) -> Tensor:
+        def gradient(dy: Tensor) -> tuple[Tensor, Tensor]:
+            """Spreads the grid again, since keeping it spread would take four times its memory."""
+            products = _along(axis.collect.T, _along(columns.T, dy, side), tiles)
+            products = tf.reshape(products, (tiles, points, points, -1, filters))
+            dx = tf.matmul(products, weighed(taps), transpose_b=True)
+            dx = _along(down.T, _along(across.T, dx, tiles * points), 1)
+            with tf.control_dependencies([dx]):
+                again = spread(tf.identity(x))
+            dtaps = tf.reduce_sum(tf.matmul(again, products, transpose_a=True), axis=0)
+            dtaps = tf.reshape(_along(weigh.T, dtaps, 1), taps.shape)
+            return tf.reshape(dx, (size, size, -1, channels)), dtaps
+
+        y = _along(columns, _along(axis.collect, spread(x) @ weighed(taps), tiles), side)
+        return tf.reshape(y, (side, side, -1, filters)), gradient
+
+    return convolution(grid, tf.convert_to_tensor(kernel))
+
+
+def _along(matrix: np.ndarray, x: Tensor, before: int) -> Tensor:
+    """Multiplies the axis of `x` that follows `before` items, whatever its present shape."""
+    shape = (matrix.shape[1], -1) if before == 1 else (before, matrix.shape[1], -1)
+    return tf.matmul(matrix, tf.reshape(x, shape))

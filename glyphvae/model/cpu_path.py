@@ -3,13 +3,14 @@
 The layers hold the weights and define the result. Here grids are [height, width, glyphs, channels].
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from glyphvae.model import winograd
+from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.tensors import Tensor
 
 # With fewer channels, the transforms cost more than they save.
@@ -27,20 +28,63 @@ def swap_layout(grid: Tensor, back: bool = False) -> Tensor:
     return tf.transpose(grid, (2, 0, 1, 3) if back else (1, 2, 0, 3))
 
 
-def convolve_labelled(conv: keras.Layer, pixels: Tensor, labels: Tensor) -> Tensor:
-    """`conv` without its bias, over [glyphs, side, side] pixels and constant planes of labels.
+def encode(layers: Sequence[keras.Layer], pixels: Tensor, labels: Tensor) -> Tensor:
+    """The layers' output for each glyph's pixels beside a constant plane for each of its labels."""
 
-    The planes add to each pixel the sum of those taps that fall inside the grid.
-    """
-    side, kernel = pixels.shape[1], tf.convert_to_tensor(conv.kernel)
+    @tf.recompute_grad
+    def features(pixels: Tensor, labels: Tensor, *shared: Tensor) -> Tensor:
+        weights = iter(shared)
+        grid, bias = _convolve_labelled(pixels, labels, next(weights)), next(weights)
+        return swap_layout(_run(layers[1:], weights, grid, bias), back=True)
+
+    return features(pixels, labels, *_weights(layers))
+
+
+def decode(
+    transposed: Sequence[HyperConvTranspose],
+    refiners: Sequence[keras.Sequential],
+    seeds: Tensor,
+    z: Tensor,
+) -> Tensor:
+    """Takes [fonts, glyphs, h, w, channels] through each pair of layers, to one channel."""
+    filters = [part for layer in transposed for part in layer.generate(z)]
+
+    # Drawing a font again for its gradient keeps one font's grids in memory, not the batch's.
+    # Inside a loop, TensorFlow can do that for arguments but not for variables.
+    @tf.recompute_grad
+    def draw(seed: Tensor, *weights: Tensor) -> Tensor:
+        grid, own, shared = swap_layout(seed), iter(weights), iter(weights[len(filters) :])
+        for layer, refiner in zip(transposed, refiners, strict=True):
+            grid = winograd.convolve_transposed(grid, next(own), layer.strides)
+            grid = _run(refiner.layers, shared, grid, next(own))
+        return tf.squeeze(swap_layout(grid, back=True), -1)
+
+    shared = _weights(refiners)
+    return tf.map_fn(
+        lambda font: draw(*font, *shared),
+        [seeds, *filters],
+        fn_output_signature=tf.float32,
+        parallel_iterations=1,
+    )
+
+
+def _weights(layers: Sequence[keras.Layer]) -> list[Tensor]:
+    return [tf.convert_to_tensor(weight) for layer in layers for weight in layer.weights]
+
+
+def _convolve_labelled(pixels: Tensor, labels: Tensor, kernel: Tensor) -> Tensor:
+    """A constant plane adds to each pixel those of its taps that fall inside the grid."""
+    side, filters = pixels.shape[1], kernel.shape[-1]
     reached = np.arange(side)[:, None] + np.arange(winograd.TAPS) - winograd.TAPS // 2
     inside = np.float32((reached >= 0) & (reached < side))
     taps = tf.reshape(labels @ kernel[:, :, 1:], (winograd.TAPS**2, -1))
-    planes = tf.reshape(tf.matmul(np.kron(inside, inside), taps), (side, side, -1, conv.filters))
+    planes = tf.reshape(tf.matmul(np.kron(inside, inside), taps), (side, side, -1, filters))
     return planes + swap_layout(tf.nn.conv2d(pixels[..., None], kernel[:, :, :1], 1, "SAME"))
 
 
-def run(layers: Sequence[keras.Layer], grid: Tensor, bias: Tensor = None) -> Tensor:
+def _run(
+    layers: Sequence[keras.Layer], weights: Iterator[Tensor], grid: Tensor, bias: Tensor
+) -> Tensor:
     """The layers' output for `grid + bias`. A bias waits, since instance norm would undo it."""
     for layer in layers:
         if isinstance(layer, keras.layers.GroupNormalization):
@@ -54,7 +98,7 @@ def run(layers: Sequence[keras.Layer], grid: Tensor, bias: Tensor = None) -> Ten
         else:
             grid, bias = _plus(grid, bias), None
             if isinstance(layer, keras.layers.Conv2D):
-                grid, bias = winograd.convolve(grid, layer.kernel), layer.bias
+                grid, bias = winograd.convolve(grid, next(weights)), next(weights)
             else:
                 grid = tf.nn.relu(grid)
     return _plus(grid, bias)

@@ -3,11 +3,10 @@
 from typing import Any
 
 import keras
-import tensorflow as tf
 from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
-from glyphvae.model import cpu_path, winograd
+from glyphvae.model import cpu_path
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
 from glyphvae.model.tensors import Shape, Tensor, Tensors, each_glyph, merge_fonts, split_fonts
@@ -62,15 +61,14 @@ class PaperEncoder(keras.layers.Layer):
 
     def _features(self, pixels: Tensor, labels: Tensor) -> Tensor:
         if self.on_cpu_path:
-            first, *middle, flatten, dense = self.per_glyph.layers
-            grid = cpu_path.run(middle, cpu_path.convolve_labelled(first, pixels, labels))
-            return dense(flatten(cpu_path.swap_layout(grid, back=True)))
+            *convolutional, flatten, dense = self.per_glyph.layers
+            return dense(flatten(cpu_path.encode(convolutional, pixels, labels)))
         if self.convolutional:
             planes = ops.tile(labels[:, None, None], (1, SIZE, SIZE, 1))
-            return self.per_glyph(ops.concatenate([pixels[..., None], planes], axis=-1))
-        return self.per_glyph(
-            ops.concatenate([ops.reshape(pixels, (-1, SIZE**2)), labels], axis=-1)
-        )
+            glyphs = ops.concatenate([pixels[..., None], planes], axis=-1)
+        else:
+            glyphs = ops.concatenate([ops.reshape(pixels, (-1, SIZE * SIZE)), labels], axis=-1)
+        return self.per_glyph(glyphs)
 
 
 class DenseDecoder(keras.layers.Layer):
@@ -129,19 +127,7 @@ class ConvolutionalDecoder(keras.layers.Layer):
     def call(self, embedded: Tensor, z: Tensor) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
         if self.on_cpu_path:
-            fonts = grid, [transposed.generate(z) for transposed in self.transposed]
-            return tf.map_fn(
-                self._one_font, fonts, fn_output_signature=grid.dtype, parallel_iterations=1
-            )
+            return cpu_path.decode(self.transposed, self.refiners, grid, z)
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
             grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
         return ops.squeeze(grid, -1)
-
-    def _one_font(self, font: tuple[Tensor, list[tuple[Tensor, Tensor]]]) -> Tensor:
-        grid = cpu_path.swap_layout(font[0])
-        for transposed, (kernel, bias), refiner in zip(
-            self.transposed, font[1], self.refiners, strict=True
-        ):
-            grid = winograd.convolve_transposed(grid, kernel, transposed.strides)
-            grid = cpu_path.run(refiner.layers, grid, bias)
-        return ops.squeeze(cpu_path.swap_layout(grid, back=True), -1)

@@ -70,42 +70,21 @@ def _apply(axis: _Axis, grid: Tensor, kernel: Tensor) -> Tensor:
     tiles, points, size = axis.spread.shape
     channels, filters = kernel.shape[2:]
     side = tiles * len(axis.collect)
-    weigh = np.kron(axis.weigh, axis.weigh)
-    # Rows of tiles come tile by tile and columns point by point, so that the tiles of a row that
-    # share a point lie together.
-    down = axis.spread.reshape(-1, size)
-    across = axis.spread.swapaxes(0, 1).reshape(-1, size)
-    columns = np.einsum("op,tu->topu", axis.collect, np.eye(tiles, dtype=np.float32))
-    columns = columns.reshape(side, -1)
-
-    def spread(x: Tensor) -> Tensor:
-        x = _along(across, _along(down, x, 1), tiles * points)
-        return tf.reshape(x, (tiles, points, points, -1, channels))
-
-    def weighed(taps: Tensor) -> Tensor:
-        return tf.reshape(_along(weigh, taps, 1), (points, points, channels, filters))
-
-    @tf.custom_gradient
-    def convolution(x: Tensor, taps: Tensor) -> Tensor:
-        def gradient(dy: Tensor) -> tuple[Tensor, Tensor]:
-            """Spreads the grid again, since keeping it spread would take four times its memory."""
-            products = _along(axis.collect.T, _along(columns.T, dy, side), tiles)
-            products = tf.reshape(products, (tiles, points, points, -1, filters))
-            dx = tf.matmul(products, weighed(taps), transpose_b=True)
-            dx = _along(down.T, _along(across.T, dx, tiles * points), 1)
-            with tf.control_dependencies([dx]):
-                again = spread(tf.identity(x))
-            dtaps = tf.reduce_sum(tf.matmul(again, products, transpose_a=True), axis=0)
-            dtaps = tf.reshape(_along(weigh.T, dtaps, 1), taps.shape)
-            return tf.reshape(dx, (size, size, -1, channels)), dtaps
-
-        y = _along(columns, _along(axis.collect, spread(x) @ weighed(taps), tiles), side)
-        return tf.reshape(y, (side, side, -1, filters)), gradient
-
-    return convolution(grid, tf.convert_to_tensor(kernel))
+    # Rows come tile by tile and columns point by point, so that the tiles of a row that share a
+    # point lie together.
+    rows = _along(axis.spread.reshape(-1, size), grid)
+    spread = _along(axis.spread.swapaxes(0, 1).reshape(-1, size), rows, before=tiles * points)
+    weighed = _along(np.kron(axis.weigh, axis.weigh), kernel)
+    products = tf.matmul(
+        tf.reshape(spread, (tiles, points, points, -1, channels)),
+        tf.reshape(weighed, (points, points, channels, filters)),
+    )
+    rows = _along(axis.collect, products, before=tiles)
+    across = np.einsum("op,tu->topu", axis.collect, np.eye(tiles, dtype=np.float32))
+    return tf.reshape(_along(across.reshape(side, -1), rows, side), (side, side, -1, filters))
 
 
-def _along(matrix: np.ndarray, x: Tensor, before: int) -> Tensor:
+def _along(matrix: np.ndarray, x: Tensor, before: int = 1) -> Tensor:
     """Multiplies the axis of `x` that follows `before` items, whatever its present shape."""
     shape = (matrix.shape[1], -1) if before == 1 else (before, matrix.shape[1], -1)
     return tf.matmul(matrix, tf.reshape(x, shape))

@@ -15,6 +15,7 @@ import numpy as np
 
 from glyphvae import InputError, steps
 from glyphvae.fontfile.destination import check_destination
+from glyphvae.fontfile.mend import mend
 from glyphvae.glyphs.charsets import LATIN, most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics, stack
 from glyphvae.sources import reading
@@ -63,9 +64,8 @@ def main(arguments: list[str] | None = None) -> None:
         charset = options.charset.read_text("utf-8") if options.charset else LATIN
         source = reading.read(options.source, charset, options.text)
         drawn = glyphs_in(post(options.url, request_for(source)))
-        font = steps.build_font(
-            source, {char: drawn[char] for char in steps.wanted(source, charset)}
-        )
+        made = {char: drawn[char] for char in steps.wanted(source, charset)}
+        font = steps.build_font(source, mend(source.glyphs, made))
         font.save(options.out)
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -1,5 +1,6 @@
 """A glyph's raster to curves."""
 
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -7,12 +8,12 @@ import pathops
 from fontTools.misc.transform import Transform
 
 from glyphvae.fontfile.box import Box
-from glyphvae.fontfile.contours import find_contours
+from glyphvae.fontfile.contours import Contour, find_contours
 from glyphvae.fontfile.curve_fit import Segment, fit_spans
 from glyphvae.fontfile.knots import split_into_spans
 from glyphvae.fontfile.overlaps import remove_overlaps
 from glyphvae.fontfile.sharpen import estimate_blur, sharpen
-from glyphvae.glyphs.glyph import Glyph, Metrics
+from glyphvae.glyphs.glyph import SIZE, Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 
 _TOLERANCE_PIXELS = 0.3
@@ -25,14 +26,10 @@ def trace(glyph: Glyph, units_per_em: int) -> Outline:
     Contours are closed, made of lines and cubics, and do not overlap; outer ones run anticlockwise.
     """
     metrics = Metrics(*map(float, glyph.metrics))
-    raster = np.nan_to_num(glyph.raster).clip(0, 1).astype(np.float32)
-    if not (raster.any() and metrics.right > metrics.left and metrics.top > metrics.bottom):
+    contours, blur = edges_of(glyph.raster)
+    if not (contours and metrics.right > metrics.left and metrics.top > metrics.bottom):
         return Outline(pathops.Path(), metrics.advance)
-    blur = estimate_blur(raster)
-    contours = find_contours(sharpen(raster, blur))
-    if not contours:
-        return Outline(pathops.Path(), metrics.advance)
-    to_pixels = metrics.to_pixels(raster.shape)
+    to_pixels = metrics.to_pixels(glyph.raster.shape)
     box = Box.of(metrics, to_pixels)
     spans = [split_into_spans(contour, box, blur) for contour in box.fill(contours)]
     pixels_per_em = units_per_em * min(to_pixels.xx, -to_pixels.yy)
@@ -40,6 +37,22 @@ def trace(glyph: Glyph, units_per_em: int) -> Outline:
     fitted = iter(fit_spans([span for loop in spans for span in loop], tolerance))
     loops = [sum(islice(fitted, len(loop)), []) for loop in spans]
     return Outline(remove_overlaps(_draw(loops, to_pixels.inverse())), metrics.advance)
+
+
+def edges_of(raster: np.ndarray) -> tuple[list[Contour], float]:
+    """A raster's contours, and its blur. Those of made glyphs are kept from mending for tracing."""
+    ink = np.nan_to_num(raster).clip(0, 1).astype(np.float32)
+    find = _edges if ink.shape == (SIZE, SIZE) else _edges.__wrapped__
+    return find(ink.tobytes(), ink.shape)
+
+
+@lru_cache(maxsize=512)
+def _edges(pixels: bytes, shape: tuple[int, ...]) -> tuple[list[Contour], float]:
+    ink = np.frombuffer(pixels, np.float32).reshape(shape)
+    if not ink.any():
+        return [], 0.0
+    blur = estimate_blur(ink)
+    return find_contours(sharpen(ink, blur)), blur
 
 
 def _draw(loops: list[list[Segment]], to_font: Transform) -> pathops.Path:

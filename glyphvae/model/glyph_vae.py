@@ -14,11 +14,12 @@ from glyphvae.model.layers.forgiving_warp import ForgivingWarp, anchored, surpri
 from glyphvae.model.layers.metric_scaler import as_features
 from glyphvae.model.layers.patch_critic import PatchCritic, disbelief, jitter
 from glyphvae.model.tensors import Tensor, Tensors
+from glyphvae.model.wholeness import brokenness
 from glyphvae.presets import Preset
 
 _CRITICISED = 4
 # Where a shape is hard to foresee, the likelihood pays well for a smear. The critic must outbid it.
-_CRITIC_SURPRISE = 0.65
+_CRITIC_SURPRISE = 0.35
 # A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
 _START_LOG_VARIANCE = -5.0
 
@@ -124,7 +125,9 @@ class GlyphVAE(FontModel):
             if self.preset.critic_weight:
                 terms |= self._criticism(batch, drawn)
             terms = share_of_mean(terms)
-            objective = terms["loss"] + self.preset.critic_weight * terms.get("adversarial", 0.0)
+            objective = terms["loss"] + self.preset.critic_weight * (
+                terms.get("adversarial", 0.0) + 1.5 * terms.get("brokenness", 0.0)
+            )
         gradients = tape.gradient(objective, drawing)
         if self.preset.critic_weight:
             gradients += tape.gradient(terms["critic_loss"], judging)
@@ -169,7 +172,9 @@ class GlyphVAE(FontModel):
             "adversarial": disbelief(made, real=True),
             "critic_loss": disbelief(made, real=False) + disbelief(real, real=True),
         }
-        weights = ops.where(wanted >= 0, surprise(ink, target) ** _CRITIC_SURPRISE, 0.0)
+        surprised = surprise(ink, target)
+        losses["brokenness"] = brokenness(ink, target, surprised)
+        weights = ops.where(wanted >= 0, surprised**_CRITIC_SURPRISE, 0.0)
         return {name: ops.sum(weights * loss, axis=1) for name, loss in losses.items()}
 
     def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:

@@ -70,7 +70,7 @@ def anchored(flow_cost: Tensor, ink: Tensor, target: Tensor) -> Tensor:
     """
     anchor = _ANCHOR_WEIGHT * _coarse_energy(ink - target)
     slack = surprise(ink, target)
-    slackened = flow_cost / ops.sqrt(slack) + anchor / slack
+    slackened = flow_cost + anchor / slack
     return slackened + ops.stop_gradient(flow_cost + anchor - slackened)
 
 

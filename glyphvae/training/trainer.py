@@ -33,6 +33,8 @@ from glyphvae.training.run_folder import RunFolder, origin_of
 from glyphvae.training.validation import Validation
 
 CHECKPOINT_SECONDS = 45
+# A large model's checkpoints come less often, to keep their share of the time small.
+CHECKPOINT_SHARE = 1 / 30
 _LOG_EVERY = 20
 _TYPICAL_METRICS_FONTS = 5000
 _BAR = "{l_bar}{bar}| {elapsed}, {remaining} left{postfix}"
@@ -177,8 +179,8 @@ class Trainer:
         if self.cluster.is_chief:
             self._require_finite(self.model.get_weights())
             self.folder.save_checkpoint(self.model, self.progress)
-        # A large model's checkpoints come less often, to keep their share of the time small.
-        self._checkpoint_due = started + max(CHECKPOINT_SECONDS, 30 * (time.monotonic() - started))
+        taken = time.monotonic() - started
+        self._checkpoint_due = started + max(CHECKPOINT_SECONDS, taken / CHECKPOINT_SHARE)
 
     def _require_finite(self, values: list[np.ndarray] | list[float]) -> None:
         if not all(np.isfinite(value).all() for value in values):

@@ -5,6 +5,7 @@ import io
 import os
 import string
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -108,6 +109,11 @@ def _is_usual(char: str, parts: tuple[int, int]) -> bool:
     return parts[0] == 1 + (char in "ij") and char in _USUAL_HOLES.get(parts[1], "")
 
 
+def overlap(made: Measured, real: Measured, chars: Iterable[str]) -> float:
+    inks = [(made.letters[char].ink, real.letters[char].ink) for char in chars]
+    return np.mean([(a & b).sum() / max((a | b).sum(), 1) for a, b in inks])
+
+
 def compare(made: Measured, real: Measured, given: str) -> dict[str, float]:
     hidden = [char for char in SCORED if char not in given]
     pairs = {char: (made.letters[char], real.letters[char]) for char in hidden}
@@ -120,9 +126,7 @@ def compare(made: Measured, real: Measured, given: str) -> dict[str, float]:
         return np.std([font.letters[c].foot for c in hidden if c in _FLAT_FEET]) / _CAP_PIXELS
 
     shares = {
-        "overlap %": [
-            (a.ink & b.ink).sum() / max((a.ink | b.ink).sum(), 1) for a, b in pairs.values()
-        ],
+        "overlap %": overlap(made, real, hidden),
         "broken %": [
             a.parts != b.parts and not _is_usual(c, a.parts) for c, (a, b) in pairs.items()
         ],

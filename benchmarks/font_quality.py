@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from font_measures import compare, measure
+from font_measures import compare, measure, overlap
 from held_out import held_out_fonts, keep_only
 from tqdm import tqdm
 
@@ -33,8 +33,10 @@ def main() -> None:
             for given in options.given or ["Handglov"]:
                 partial = keep_only(path, given, Path(scratch) / "partial.ttf")
                 made = (options.keep or Path(scratch)) / given / f"{path.stem}.ttf"
-                glyphvae.complete(partial, model=options.model).save(made)
-                figures = compare(measure(made), real, given)
+                font = glyphvae.complete(partial, model=options.model)
+                font.save(made)
+                figures = compare(ours := measure(made), real, given)
+                figures["least certain %"] = 100 * overlap(ours, real, font.least_certain)
                 for group in ("all", category):
                     scores[given, group].append(figures)
     print("| given | fonts |", " | ".join(figures), "|\n|" + " --- |" * (2 + len(figures)))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
-from glyphvae import steps
+from glyphvae import design, steps
 from glyphvae.errors import InputError
-from glyphvae.explore import design, manifold
+from glyphvae.explore import manifold
 from glyphvae.explore.controls import FAMILY, UNCHANGED, Controls
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.destination import check_picture, writing

@@ -21,9 +21,9 @@ from tiny_models import tiny_model
 from werkzeug.test import Client
 
 import glyphvae
-from glyphvae import Controls, InputError, api, modelfile, steps
+from glyphvae import Controls, InputError, api, design, modelfile, steps
 from glyphvae.cli.main import main
-from glyphvae.explore import design, fitting, manifold, measures
+from glyphvae.explore import fitting, manifold, measures
 from glyphvae.explore.controls import RANGES
 from glyphvae.explore.tsv import tsv_line
 from glyphvae.fontfile.font import Font

@@ -9,8 +9,9 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
+from glyphvae import design
 from glyphvae import steps as completion_steps
-from glyphvae.explore import design, latents, manifold
+from glyphvae.explore import latents, manifold
 from glyphvae.explore.controls import MOST_FONTS, require_within
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import check_writable, writing

@@ -16,6 +16,7 @@ from glyphvae.fontfile.sharpen import estimate_blur, sharpen
 from glyphvae.glyphs.glyph import SIZE, Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 
+_JOINT = 0.2  # In cells.
 _TOLERANCE_PIXELS = 0.3
 _TOLERANCE_EMS = 0.002  # Governs small glyphs such as a full stop, which the raster magnifies.
 
@@ -26,6 +27,8 @@ def trace(glyph: Glyph, units_per_em: int) -> Outline:
     Contours are closed, made of lines and cubics, and do not overlap; outer ones run anticlockwise.
     """
     metrics = Metrics(*map(float, glyph.metrics))
+    if glyph.raster.dtype == bool:
+        return Outline(_squares(glyph.raster, metrics), metrics.advance)
     contours, blur = edges_of(glyph.raster)
     if not (contours and metrics.right > metrics.left and metrics.top > metrics.bottom):
         return Outline(pathops.Path(), metrics.advance)
@@ -53,6 +56,23 @@ def _edges(pixels: bytes, shape: tuple[int, ...]) -> tuple[list[Contour], float]
         return [], 0.0
     blur = estimate_blur(ink)
     return find_contours(sharpen(ink, blur)), blur
+
+
+def _squares(cells: np.ndarray, box: Metrics) -> pathops.Path:
+    """Cells that touch only at a corner get a small square there, so that they hold together."""
+    across, down = box.width / cells.shape[1], box.height / cells.shape[0]
+    a, b, c, d = cells[:-1, :-1], cells[:-1, 1:], cells[1:, :-1], cells[1:, 1:]
+    joints = np.argwhere((a == d) & (b == c) & (a != b)) + 1
+    path = pathops.Path()
+    for centres, half in ((np.argwhere(cells) + 0.5, 0.5), (joints, _JOINT / 2)):
+        for centre in centres:
+            corners = centre + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+            points = [(round(box.left + across * x), round(box.top - down * y)) for y, x in corners]
+            path.moveTo(*points[0])
+            for point in points[1:]:
+                path.lineTo(*point)
+            path.close()
+    return pathops.simplify(path)
 
 
 def _draw(loops: list[list[Segment]], to_font: Transform) -> pathops.Path:

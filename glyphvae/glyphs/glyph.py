@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from fontTools.misc.transform import Transform
+from PIL import Image
 
 SIZE = 64
 MARGIN = 2
@@ -23,6 +24,14 @@ class Metrics(NamedTuple):
     top: float
     advance: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
     def scaled(self, factor: float) -> "Metrics":
         return Metrics(*(factor * value for value in self))
 
@@ -33,9 +42,8 @@ class Metrics(NamedTuple):
         the same pixels in every font. A thin glyph such as l or a dash is stretched only so far,
         and centred.
         """
-        width, height = self.right - self.left, self.top - self.bottom
         rows, columns = shape
-        across, down = width / (columns - 2 * MARGIN), height / (rows - 2 * MARGIN)
+        across, down = self.width / (columns - 2 * MARGIN), self.height / (rows - 2 * MARGIN)
         return (
             Transform()
             .translate(columns / 2, rows / 2)
@@ -47,11 +55,27 @@ class Metrics(NamedTuple):
 class Glyph(NamedTuple):
     """`raster` is float32 ink coverage, 0 for paper and 1 for ink, top row first.
 
-    It is SIZE × SIZE for the model. The tracer takes any shape.
+    It is SIZE × SIZE for the model. The tracer takes any shape, and also a boolean bitmap whose
+    cells fill the box exactly.
     """
 
     raster: np.ndarray
     metrics: Metrics
+
+    def in_box(self, rows: int, columns: int) -> np.ndarray:
+        """The ink of the box alone, resampled."""
+        box = self.metrics
+        corners = [(box.left, box.top), (box.right, box.bottom)]
+        (left, top), (right, bottom) = box.to_pixels(self.raster.shape).transformPoints(corners)
+        method = Image.Resampling.BICUBIC if rows > bottom - top else Image.Resampling.HAMMING
+        picture = Image.fromarray(self.raster.astype(np.float32))
+        resized = picture.resize((int(columns), int(rows)), method, (left, top, right, bottom))
+        return np.asarray(resized).clip(0, 1)
+
+    def in_proportion(self, rows: int) -> np.ndarray:
+        """`in_box`, with square pixels."""
+        rows = max(rows, 1)
+        return self.in_box(rows, max(1, round(rows * self.metrics.width / self.metrics.height)))
 
 
 def stack(glyphs: Mapping[str, Glyph], charset: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -12,10 +12,10 @@ from typing import Any, get_args
 from PIL import Image
 
 from glyphvae import api
+from glyphvae.design import Design
 from glyphvae.errors import InputError
 from glyphvae.explore import manifold
 from glyphvae.explore.controls import RANGES, Controls
-from glyphvae.explore.design import Design
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import FONT_SUFFIXES
 from glyphvae.fontfile.naming import family_of

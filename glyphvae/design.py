@@ -1,7 +1,7 @@
-"""Completion with departures from the source: style controls, a blend, other forms of glyphs."""
+"""What to draw for a source: its traits, and any style controls, blend or other forms of glyphs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +19,9 @@ from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources.source import Source
+from glyphvae.traits import capitals
+from glyphvae.traits.pixels import PixelGrid
+from glyphvae.traits.shadows import Shadow
 
 if TYPE_CHECKING:
     from glyphvae.model.glyph_vae import GlyphVAE
@@ -59,6 +62,27 @@ def draw(
     if not wanted:
         return {}, {}
 
+    # A blend has two sources, whose traits need not agree.
+    if design.other:
+        return _drawn(file, source, design, wanted)
+    effect = Shadow.of(source.glyphs) or PixelGrid.of(source.glyphs)
+    made, doubts = {}, {}
+    for given, names in capitals.orders(
+        effect.plain if effect else source.glyphs, wanted, file.charset
+    ):
+        variants = {names[char]: n for char, n in design.variants.items() if char in names}
+        part = replace(source, glyphs=dict(given)), replace(design, variants=variants)
+        glyphs, their_doubts = _drawn(file, *part, "".join(dict.fromkeys(names.values())))
+        if effect:
+            glyphs = {char: effect.apply(char, glyph) for char, glyph in glyphs.items()}
+        for char, name in names.items():
+            made[char], doubts[char] = glyphs[name], their_doubts[name]
+    return {char: made[char] for char in wanted}, doubts
+
+
+def _drawn(
+    file: ModelFile, source: Source, design: Design, wanted: str
+) -> tuple[dict[str, Glyph], dict[str, float]]:
     from glyphvae.model import drawing
 
     model = steps.load_model(file)

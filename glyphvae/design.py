@@ -20,6 +20,7 @@ from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources.source import Source
 from glyphvae.traits import capitals
+from glyphvae.traits.dots import Dots
 from glyphvae.traits.pixels import PixelGrid
 from glyphvae.traits.shadows import Shadow
 
@@ -65,7 +66,7 @@ def draw(
     # A blend has two sources, whose traits need not agree.
     if design.other:
         return _drawn(file, source, design, wanted)
-    effect = Shadow.of(source.glyphs) or PixelGrid.of(source.glyphs)
+    effect = Dots.of(source.glyphs) or Shadow.of(source.glyphs) or PixelGrid.of(source.glyphs)
     made, doubts = {}, {}
     for given, names in capitals.orders(
         effect.plain if effect else source.glyphs, wanted, file.charset

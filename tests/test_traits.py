@@ -18,6 +18,7 @@ from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources.font import first_face
 from glyphvae.traits.capitals import is_all_capitals
+from glyphvae.traits.dots import Dots
 from glyphvae.traits.pixels import PixelGrid
 from glyphvae.traits.shadows import Shadow
 
@@ -43,8 +44,18 @@ def shadowed(char, drag):
     return Outline(pathops.op(body, face, pathops.PathOp.DIFFERENCE), advance + drag)
 
 
+def bitmap(char):
+    return np.array([list(row) for row in BITMAPS[char].split()]) == "1"
+
+
+def dotted(char):
+    cells = np.kron(bitmap(char), np.diag([1, 0, 0, 0, 0]))[:-4, :-4] > 0
+    box = Metrics(CELL, 0, CELL + 20 * cells.shape[1], 20 * len(cells), 600 + 50 * (char == "H"))
+    return trace(Glyph(cells, box), 1000)
+
+
 def pixelated(char):
-    cells = np.array([list(row) for row in BITMAPS[char].split()]) == "1"
+    cells = bitmap(char)
     box = Metrics(CELL, 0, 6 * CELL, len(cells) * CELL, (6 + (char == "H")) * CELL)
     return trace(Glyph(cells, box), 1000)
 
@@ -66,7 +77,7 @@ def completed(folder, outlines):
 @pytest.mark.parametrize("chars", [GIVEN, "a", "Ha", "HEL", "mon", ".,"])
 def test_a_plain_font_has_no_trait(chars, tmp_path):
     glyphs = seen(tmp_path, {char: alphabet()[char] for char in chars})
-    assert (Shadow.of(glyphs), PixelGrid.of(glyphs), is_all_capitals(glyphs)) == (None, None, False)
+    assert not any(find(glyphs) for find in (Shadow.of, PixelGrid.of, Dots.of, is_all_capitals))
 
 
 @pytest.mark.parametrize("drag", [0, 60])
@@ -85,6 +96,13 @@ def test_a_pixel_font_stays_on_its_grid(tmp_path):
         off_grid = (np.array(outline.path.points) + CELL / 2) % CELL - CELL / 2
         assert np.abs(off_grid).max() <= CELL / 10 and outline.advance % CELL == 0
         assert outline.path.area >= 3 * CELL**2
+
+
+def test_a_dotted_font_gets_dots_of_its_size(tmp_path):
+    full = completed(tmp_path, {char: dotted(char) for char in BITMAPS})
+    for outline in drawn(full, "BESbes").values():
+        areas = [dot.area for dot in outline.path.contours]
+        assert 8 < len(areas) < 30 and np.median(areas) == pytest.approx(20**2, rel=0.4)
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 6), st.integers(1, 6))))

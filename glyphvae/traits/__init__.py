@@ -1,1 +1,1 @@
-"""Traits that a rule keeps better than the network: outlines, shadows, pixels, all capitals."""
+"""Traits that a rule keeps better than the network: outlines, pixels, dots, all capitals."""

@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from tiny_models import tiny_preset
 
-from glyphvae.training.batches import Batches, glyph_dropout
+from glyphvae.training.batches import Batches, favouring_small_families, glyph_dropout
 
 
 @given(st.integers(0, 2**16))
@@ -48,3 +50,9 @@ def test_an_epoch_shows_each_training_font_once(corpus):
     assert sorted(inks) == pytest.approx(
         sorted(corpus.ink(corpus.split("train")).sum(axis=(1, 2, 3))), rel=1e-4
     )
+
+
+def test_a_lone_font_comes_more_often_than_a_member_of_a_large_family(corpus):
+    fonts = [{"family": "Text"}] * 8 + [{"family": "Script"}, {"family": "Text", "restyled": "x"}]
+    epoch = favouring_small_families(dataclasses.replace(corpus, fonts=fonts), np.arange(10))
+    assert np.bincount(epoch).tolist() == [1] * 8 + [3, 1]

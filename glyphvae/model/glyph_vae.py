@@ -9,17 +9,14 @@ from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model import attentive_networks, forms, likelihoods, paper_networks
+from glyphvae.model.criticism import criticism
 from glyphvae.model.font_model import FontModel, share_of_mean
-from glyphvae.model.layers.forgiving_warp import ForgivingWarp, anchored, surprise
+from glyphvae.model.layers.forgiving_warp import ForgivingWarp, anchor
 from glyphvae.model.layers.metric_scaler import as_features
-from glyphvae.model.layers.patch_critic import PatchCritic, disbelief, jitter
+from glyphvae.model.layers.patch_critic import PatchCritic
 from glyphvae.model.tensors import Tensor, Tensors
-from glyphvae.model.wholeness import brokenness
 from glyphvae.presets import Preset
 
-_CRITICISED = 4
-# Where a shape is hard to foresee, the likelihood pays well for a smear. The critic must outbid it.
-_CRITIC_SURPRISE = 0.35
 # A posterior that starts narrow lets the decoder learn to read z before noise drowns it.
 _START_LOG_VARIANCE = -5.0
 
@@ -123,11 +120,10 @@ class GlyphVAE(FontModel):
         with tf.GradientTape(persistent=True) as tape:
             terms, drawn = self.negative_elbo(batch)
             if self.preset.critic_weight:
-                terms |= self._criticism(batch, drawn)
+                terms |= criticism(self.critic, batch, drawn)
             terms = share_of_mean(terms)
-            objective = terms["loss"] + self.preset.critic_weight * (
-                terms.get("adversarial", 0.0) + 1.5 * terms.get("brokenness", 0.0)
-            )
+            looks = terms.get("adversarial", 0.0) + terms.get("brokenness", 0.0)
+            objective = terms["loss"] + self.preset.critic_weight * looks
         gradients = tape.gradient(objective, drawing)
         if self.preset.critic_weight:
             gradients += tape.gradient(terms["critic_loss"], judging)
@@ -158,25 +154,6 @@ class GlyphVAE(FontModel):
         kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])
         return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}, drawn
 
-    def _criticism(self, batch: Tensors, drawn: Tensors) -> Tensors:
-        """Both players' losses on each font's first few glyphs, which are enough for a critic."""
-        output, code, target, wanted = (
-            x[:, :_CRITICISED]
-            for x in (drawn["output"], drawn["code"], batch["target_rasters"], batch["wanted"])
-        )
-        ink, code = ops.sigmoid(output), ops.stop_gradient(code)
-        # Digits of the batch's noise serve as dice, so that a step stays a function of its batch.
-        dice = ops.cast(1000 * ops.abs(batch["noise"][:, 0]), "int32")
-        made, real = (self.critic(jitter(x, dice), code) for x in (ink, target))
-        losses = {
-            "adversarial": disbelief(made, real=True),
-            "critic_loss": disbelief(made, real=False) + disbelief(real, real=True),
-        }
-        surprised = surprise(ink, target)
-        losses["brokenness"] = brokenness(ink, target, surprised)
-        weights = ops.where(wanted >= 0, surprised**_CRITIC_SURPRISE, 0.0)
-        return {name: ops.sum(weights * loss, axis=1) for name, loss in losses.items()}
-
     def _draw(self, code: Tensor, offsets: Tensor, z: Tensor, memory: Tensors) -> Tensor:
         box = offsets[..., forms.BOX]
         # A model trained without metrics has never seen a box, so it must not be shown its guess.
@@ -190,7 +167,7 @@ class GlyphVAE(FontModel):
         if preset.warp:
             unwarped = ops.sigmoid(output)
             output, flow_cost = self.warp(output, target)
-            cost = anchored(flow_cost, unwarped, target)
+            cost = flow_cost + anchor(unwarped, target)
         ink = ops.sigmoid(output) if self.attentive else output
         if preset.cauchy_weight:
             cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, preset.cauchy_scale)

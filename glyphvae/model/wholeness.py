@@ -9,7 +9,7 @@ _PAPER, _INK = 0.2, 0.7
 
 
 def pieces_less_holes(ink: Tensor) -> Tensor:
-    """The Euler number of each [fonts, glyphs, h, w] glyph, averaged over all thresholds.
+    """The Euler number of each [fonts, glyphs, h, w] glyph, averaged over thresholds.
 
     It is corners less edges plus pixels, each as dark as the darkest pixel that it touches. So its
     gradient falls on just those pixels where a piece or a hole begins or ends.

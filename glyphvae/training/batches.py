@@ -99,9 +99,9 @@ class Batches:
 
 def favouring_small_families(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
     """`rows` with repeats. Text faces come in a dozen weights, and would drown a lone script."""
-    families = [(corpus.fonts[row]["family"], corpus.fonts[row].get("restyled")) for row in rows]
-    sizes = Counter(families)
-    members = np.array([_LARGE_FAMILY if key[1] else sizes[key] for key in families])
+    fonts = [corpus.fonts[row] for row in rows]
+    sizes = Counter(font["family"] for font in fonts if "restyled" not in font)
+    members = np.array([_LARGE_FAMILY if "restyled" in f else sizes[f["family"]] for f in fonts])
     return np.repeat(rows, np.sqrt(_LARGE_FAMILY / members).round().clip(1).astype(int))
 
 

@@ -63,15 +63,14 @@ class ForgivingWarp(keras.layers.Layer):
         return split_fonts(warped, logits), split_fonts(cost, logits)
 
 
-def anchored(flow_cost: Tensor, ink: Tensor, target: Tensor) -> Tensor:
-    """The flow's cost, and a coarse tie to the target that stops `ink` from drifting or bending.
+def anchor(ink: Tensor, target: Tensor) -> Tensor:
+    """A coarse tie to the target, which stops the unwarped `ink` from drifting or bending.
 
-    Both are slackened by surprise, but in the gradient only, so that a worse glyph costs more.
+    Surprise slackens it, but in the gradient only, so that a worse glyph still costs more.
     """
-    anchor = _ANCHOR_WEIGHT * _coarse_energy(ink - target)
-    slack = surprise(ink, target)
-    slackened = flow_cost + anchor / slack
-    return slackened + ops.stop_gradient(flow_cost + anchor - slackened)
+    cost = _ANCHOR_WEIGHT * _coarse_energy(ink - target)
+    slackened = cost / surprise(ink, target)
+    return slackened + ops.stop_gradient(cost - slackened)
 
 
 def surprise(ink: Tensor, target: Tensor) -> Tensor:

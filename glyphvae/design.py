@@ -11,7 +11,6 @@ from glyphvae.explore import latents, manifold
 from glyphvae.explore.controls import UNCHANGED, Controls
 from glyphvae.fontfile import original
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.mend import mend
 from glyphvae.fontfile.naming import MAX_LENGTH, family_of
 from glyphvae.fontfile.relatives import credited
 from glyphvae.fontfile.shapes import moved, slanted
@@ -19,10 +18,6 @@ from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources.source import Source
-from glyphvae.traits import capitals
-from glyphvae.traits.dots import Dots
-from glyphvae.traits.pixels import PixelGrid
-from glyphvae.traits.shadows import Shadow
 
 if TYPE_CHECKING:
     from glyphvae.model.glyph_vae import GlyphVAE
@@ -66,11 +61,14 @@ def draw(
     # A blend has two sources, whose traits need not agree.
     if design.other:
         return _drawn(file, source, design, wanted)
-    effect = Dots.of(source.glyphs) or Shadow.of(source.glyphs) or PixelGrid.of(source.glyphs)
-    made, doubts = {}, {}
-    for given, names in capitals.orders(
-        effect.plain if effect else source.glyphs, wanted, file.charset
-    ):
+
+    # These load SciPy, which a bad file should not have to wait for.
+    from glyphvae.traits import capitals, dots, pixels, shadows
+
+    kinds = (dots.Dots, shadows.Shadow, pixels.PixelGrid)
+    effect = next(filter(None, (kind.of(source.glyphs) for kind in kinds)), None)
+    plain, made, doubts = effect.plain if effect else source.glyphs, {}, {}
+    for given, names in capitals.orders(plain, wanted, file.charset):
         variants = {names[char]: n for char, n in design.variants.items() if char in names}
         part = replace(source, glyphs=dict(given)), replace(design, variants=variants)
         glyphs, their_doubts = _drawn(file, *part, "".join(dict.fromkeys(names.values())))
@@ -84,6 +82,7 @@ def draw(
 def _drawn(
     file: ModelFile, source: Source, design: Design, wanted: str
 ) -> tuple[dict[str, Glyph], dict[str, float]]:
+    from glyphvae.fontfile.mend import mend
     from glyphvae.model import drawing
 
     model = steps.load_model(file)

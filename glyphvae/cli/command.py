@@ -13,7 +13,7 @@ from absl import flags
 
 from glyphvae.errors import InputError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 @dataclass(frozen=True)

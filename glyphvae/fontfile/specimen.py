@@ -1,6 +1,7 @@
 """A picture that shows a font off, rendered from its file."""
 
 import io
+import math
 from collections.abc import Container
 
 from PIL import Image, ImageDraw, ImageFont
@@ -9,6 +10,7 @@ from glyphvae.fontfile.style import Style
 
 PAPER, INK, GIVEN_INK = "#fbf9f4", "#1c1b1a", "#d2452b"
 _WIDTH, _MARGIN, _COLUMNS = 1600, 80, 18
+_CHART_TOP, _ROW = 270, 78
 _MAX_CELLS = 20 * _COLUMNS
 _PANGRAMS = (
     "The quick brown fox jumps over the lazy dog.",
@@ -25,7 +27,15 @@ def draw_specimen(
     data: bytes, family: str, style: Style, characters: str, added: Container[str]
 ) -> Image.Image:
     """The family name, a chart of `characters`, then text at falling sizes."""
-    page = Image.new("RGB", (_WIDTH, 5000), PAPER)
+
+    def can_set(text: str) -> bool:
+        return set(text) <= {*characters, " "}
+
+    texts = list(filter(can_set, _PANGRAMS)) or [characters[:26]]
+    lines = [(size, texts[0]) for size in (46, 30, 19, 12)] + [(24, text) for text in texts[1:]]
+    leadings = [round(1.7 * size) + 22 for size, _ in lines]
+    chart_end = _CHART_TOP + _ROW * math.ceil(min(len(characters), _MAX_CELLS) / _COLUMNS) + 50
+    page = Image.new("RGB", (_WIDTH, chart_end + sum(leadings) + _MARGIN), PAPER)
     draw = ImageDraw.Draw(page)
     label, measure = ImageFont.load_default(20), _WIDTH - 2 * _MARGIN
 
@@ -34,9 +44,6 @@ def draw_specimen(
         font = ImageFont.truetype(io.BytesIO(data), size)
         excess = font.getlength(text) / measure
         return ImageFont.truetype(io.BytesIO(data), size / excess) if excess > 1 else font
-
-    def can_set(text: str) -> bool:
-        return set(text) <= {*characters, " "}
 
     def rule(y: int) -> None:
         draw.line((_MARGIN, y, _WIDTH - _MARGIN, y), "#ddd7cb", 2)
@@ -52,18 +59,14 @@ def draw_specimen(
         )
     rule(262)
 
-    y, chart = 270, face(38)
+    chart = face(38)
     for index, char in enumerate(characters[:_MAX_CELLS]):
-        column = index % _COLUMNS
-        y += 0 if column else 78
-        x = _MARGIN + (column + 0.5) * measure / _COLUMNS
-        draw.text((x, y), char, INK if char in added else GIVEN_INK, chart, "ms")
-    y += 50
-    rule(y)
+        row, column = divmod(index, _COLUMNS)
+        place = _MARGIN + (column + 0.5) * measure / _COLUMNS, _CHART_TOP + _ROW * (row + 1)
+        draw.text(place, char, INK if char in added else GIVEN_INK, chart, "ms")
+    rule(y := chart_end)
 
-    texts = list(filter(can_set, _PANGRAMS)) or [characters[:26]]
-    lines = [(size, texts[0]) for size in (46, 30, 19, 12)] + [(24, text) for text in texts[1:]]
-    for size, text in lines:
-        y += round(1.7 * size) + 22
+    for (size, text), leading in zip(lines, leadings, strict=True):
+        y += leading
         draw.text((_MARGIN, y), text, INK, face(size, text), "ls")
-    return page.crop((0, 0, _WIDTH, y + _MARGIN))
+    return page

@@ -14,7 +14,7 @@ from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.tensors import Tensors
 
 # Attention takes memory in proportion to the glyphs observed times the glyphs drawn.
-_DRAWN_AT_ONCE = 32
+_DRAWN_AT_ONCE = 16
 
 
 def draw(

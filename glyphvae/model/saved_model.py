@@ -1,11 +1,15 @@
 """A model as a SavedModel that needs nothing but TensorFlow. docs/serving.md has its signatures."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import tensorflow as tf
 
 from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.tensors import Tensor, Tensors
+
+_FONTS_AT_ONCE = 4
+_DRAWN = ("rasters", "metrics")
 
 
 class _Servable(tf.Module):
@@ -17,15 +21,16 @@ class _Servable(tf.Module):
         self.charset = tf.constant(list(model.charset))
 
     def complete(self, rasters: Tensor, metrics: Tensor, characters: Tensor) -> Tensors:
-        inputs = self._inputs(rasters, metrics, characters)
-        return self._labelled(self._model()(inputs | {"wanted": self._every_id(rasters)}))
+        inputs = self._inputs(rasters, metrics, characters) | {"wanted": self._every_id(rasters)}
+        return self._font_by_font(self._model(), inputs)
 
     def encode(self, rasters: Tensor, metrics: Tensor, characters: Tensor) -> Tensors:
         style = self._model().encode(self._inputs(rasters, metrics, characters))
         return {"z": style["mean"], "log_variance": style["log_variance"]}
 
     def decode(self, z: Tensor) -> Tensors:
-        return self._labelled(self._model().decode(z, self._every_id(z)))
+        inputs = {"z": z, "ids": self._every_id(z)}
+        return self._font_by_font(lambda font: self._model().decode(**font), inputs)
 
     def _inputs(self, rasters: Tensor, metrics: Tensor, characters: Tensor) -> Tensors:
         matches = tf.equal(characters[..., None], self.charset)
@@ -46,14 +51,19 @@ class _Servable(tf.Module):
     def _every_id(self, batch: Tensor) -> Tensor:
         return tf.tile(tf.range(len(self._model().charset))[None], (tf.shape(batch)[0], 1))
 
-    def _labelled(self, glyphs: Tensors) -> Tensors:
+    def _font_by_font(self, draw: Callable[[Tensors], Tensors], inputs: Tensors) -> Tensors:
+        """A whole batch's layers would take 80 MB a font, and fall out of the processor's cache."""
+
+        def one(font: Tensors) -> Tensors:
+            glyphs = draw({name: values[None] for name, values in font.items()})
+            return {name: glyphs[name][0] for name in _DRAWN}
+
+        types = dict.fromkeys(_DRAWN, tf.float32)
+        drawn = tf.map_fn(
+            one, inputs, fn_output_signature=types, parallel_iterations=_FONTS_AT_ONCE
+        )
         # Serving's row format needs every output to have a row for each instance.
-        characters = tf.gather(self.charset, self._every_id(glyphs["rasters"]))
-        return {
-            "rasters": glyphs["rasters"],
-            "metrics": glyphs["metrics"],
-            "characters": characters,
-        }
+        return drawn | {"characters": tf.gather(self.charset, self._every_id(drawn["rasters"]))}
 
 
 def write(model: GlyphVAE, folder: Path) -> None:

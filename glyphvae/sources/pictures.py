@@ -9,7 +9,6 @@ from glyphvae.glyphs.charsets import CAPITALS
 from glyphvae.glyphs.glyph import SIZE
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import drawings
-from glyphvae.sources.decoding import decode
 from glyphvae.sources.ink import coverage, shrunk
 from glyphvae.sources.lettering import read_lettering
 from glyphvae.sources.source import Source
@@ -19,8 +18,9 @@ from glyphvae.sources.template import read_template
 _SVG_SIDE = 3000
 
 
-def read_picture(path: Path, charset: str, text: str | None) -> Source:
-    picture = _rendered(path) if path.suffix.lower() == ".svg" else decode(path)
+def read_picture(path: Path, pixels: np.ndarray | None, charset: str, text: str | None) -> Source:
+    """`pixels` are the decoded file's, or None for an SVG."""
+    picture = _rendered(path) if pixels is None else pixels
     if text is not None:
         return read_lettering(path, picture, text, charset)
     if picture.shape[:2] == (SIZE, SIZE * len(CAPITALS)):

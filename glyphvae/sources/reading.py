@@ -15,9 +15,11 @@ def read(path: Path, charset: str, text: str | None = None) -> Source:
     # Each reader is imported when needed: their libraries take longer to load than a font does.
     suffix = path.suffix.lower()
     if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
+        pixels = None if suffix == ".svg" else decoding.decode(path)
+
         from glyphvae.sources.pictures import read_picture
 
-        source = read_picture(path, charset, text)
+        source = read_picture(path, pixels, charset, text)
     elif suffix == ".pdf":
         raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
     elif text is not None and path.exists():

@@ -63,10 +63,9 @@ def draw(
         return _drawn(file, source, design, wanted)
 
     # These load SciPy, which a bad file should not have to wait for.
-    from glyphvae.traits import capitals, dots, pixels, shadows
+    from glyphvae.traits import capitals, effects
 
-    kinds = (dots.Dots, shadows.Shadow, pixels.PixelGrid)
-    effect = next(filter(None, (kind.of(source.glyphs) for kind in kinds)), None)
+    effect = effects.find(source.glyphs)
     plain, made, doubts = effect.plain if effect else source.glyphs, {}, {}
     for given, names in capitals.orders(plain, wanted, file.charset):
         variants = {names[char]: n for char, n in design.variants.items() if char in names}

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import glyphvae
+from glyphvae.fontfile.mend import mend
 from glyphvae.fontfile.shapes import moved
 from glyphvae.fontfile.trace import trace
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources.font import first_face
+from glyphvae.traits import effects
 from glyphvae.traits.capitals import is_all_capitals
-from glyphvae.traits.dots import Dots
-from glyphvae.traits.pixels import PixelGrid
 from glyphvae.traits.shadows import Shadow
 
 GIVEN = "Handglov"
@@ -77,7 +77,7 @@ def completed(folder, outlines):
 @pytest.mark.parametrize("chars", [GIVEN, "a", "Ha", "HEL", "mon", ".,"])
 def test_a_plain_font_has_no_trait(chars, tmp_path):
     glyphs = seen(tmp_path, {char: alphabet()[char] for char in chars})
-    assert not any(find(glyphs) for find in (Shadow.of, PixelGrid.of, Dots.of, is_all_capitals))
+    assert not effects.find(glyphs) and not is_all_capitals(glyphs)
 
 
 @pytest.mark.parametrize("drag", [0, 60])
@@ -103,6 +103,19 @@ def test_a_dotted_font_gets_dots_of_its_size(tmp_path):
     for outline in drawn(full, "BESbes").values():
         areas = [dot.area for dot in outline.path.contours]
         assert 8 < len(areas) < 30 and np.median(areas) == pytest.approx(20**2, rel=0.4)
+
+
+@given(st.integers(0, 2**32), st.floats(1, 30000), st.floats(1, 30000), st.sampled_from([1, 4, 16]))
+def test_any_ink_in_any_box_is_examined_without_failing(seed, width, height, grain):
+    rng = np.random.default_rng(seed)
+    cells = rng.random((3, 64 // grain, 64 // grain)) < rng.random()
+    rasters = np.kron(cells, np.ones((grain, grain), np.float32))
+    boxes = [Metrics(0, 0, 500, 700, 600)] * 2 + [Metrics(0, 0, width, height, width)]
+    glyphs = dict(zip("Han", map(Glyph, rasters, boxes), strict=True))
+    effect = effects.find(glyphs)
+    assert effect is None or effect.plain.keys() <= glyphs.keys()
+    assert is_all_capitals(glyphs) in (True, False)
+    assert mend({}, glyphs).keys() == glyphs.keys()
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 6), st.integers(1, 6))))

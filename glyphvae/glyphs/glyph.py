@@ -10,6 +10,7 @@ from PIL import Image
 SIZE = 64
 MARGIN = 2
 MAX_STRETCH = 2.5
+_WIDEST = 16
 
 
 class Metrics(NamedTuple):
@@ -73,9 +74,9 @@ class Glyph(NamedTuple):
         return np.asarray(resized).clip(0, 1)
 
     def in_proportion(self, rows: int) -> np.ndarray:
-        """`in_box`, with square pixels."""
-        rows = max(rows, 1)
-        return self.in_box(rows, max(1, round(rows * self.metrics.width / self.metrics.height)))
+        """`in_box`, with square pixels unless the glyph is absurdly wide."""
+        rows, aspect = max(rows, 1), min(self.metrics.width / self.metrics.height, _WIDEST)
+        return self.in_box(rows, max(1, round(rows * aspect)))
 
 
 def stack(glyphs: Mapping[str, Glyph], charset: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -53,10 +53,10 @@ def decode(
     # Inside a loop, TensorFlow can do that for arguments but not for variables.
     @tf.recompute_grad
     def draw(seed: Tensor, *weights: Tensor) -> Tensor:
-        grid, own, shared = swap_layout(seed), iter(weights), iter(weights[len(filters) :])
+        grid, own, common = swap_layout(seed), iter(weights), iter(weights[len(filters) :])
         for layer, refiner in zip(transposed, refiners, strict=True):
             grid = winograd.convolve_transposed(grid, next(own), layer.strides)
-            grid = _run(refiner.layers, shared, grid, next(own))
+            grid = _run(refiner.layers, common, grid, next(own))
         return tf.squeeze(swap_layout(grid, back=True), -1)
 
     shared = _weights(refiners)

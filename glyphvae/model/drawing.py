@@ -13,8 +13,9 @@ from glyphvae.model import forms
 from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.tensors import Tensors
 
-# Attention takes memory in proportion to the glyphs observed times the glyphs drawn.
-_DRAWN_AT_ONCE = 16
+# Attention takes memory in proportion to the glyphs observed times the glyphs drawn. The paper's
+# decoder has none, and pays for its filters on each call.
+_ATTENDING_AT_ONCE, _DRAWN_AT_ONCE = 16, 32
 
 
 def draw(
@@ -53,8 +54,9 @@ def decode(
     if seed is not None:
         z = z + np.exp(style["log_variance"] / 2) * rng.standard_normal(z.shape, np.float32)
     glyphs, doubts = {}, {}
-    for start in range(0, len(wanted), _DRAWN_AT_ONCE):
-        chars = wanted[start : start + _DRAWN_AT_ONCE]
+    at_once = _ATTENDING_AT_ONCE if model.attentive else _DRAWN_AT_ONCE
+    for start in range(0, len(wanted), at_once):
+        chars = wanted[start : start + at_once]
         noise = np.full((1, len(chars), model.preset.forms), np.nan, np.float32)
         if seed is not None and not choice:
             noise[:] = rng.gumbel(size=noise.shape)

@@ -18,11 +18,12 @@ _AGREEING_SHARE, _LEAST_LOG_ODDS = 0.75, 3.0
 
 def orders(given: Font, wanted: str, charset: str) -> list[Order]:
     """How to draw `wanted`. Left alone, the model would set an ordinary h and q among capitals."""
-    small = {c: c.upper() for c in charset if c.islower() and c.upper() in set(charset)}
+    known = set(charset)
+    small = {c: c.upper() for c in charset if c.islower() and c.upper() in known}
     drawn = {char: char for char in wanted}
-    if not is_all_capitals(given):
-        return [(given, drawn)]
     renamed = {small[char]: glyph for char, glyph in given.items() if char in small}
+    if not (renamed and is_all_capitals(given)):
+        return [(given, drawn)]
     others = {char: glyph for char, glyph in given.items() if char not in small}
     as_capitals = {char: small[char] for char in wanted if char in small}
     capitals = [glyph for char, glyph in others.items() if char.isupper()]

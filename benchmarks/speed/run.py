@@ -67,8 +67,9 @@ class Benchmark:
         baseline = pytorch("train_paper", folder)
         yield "PyTorch, a step of 8 fonts", baseline["seconds"], baseline, ""
         run = ours("train_paper", folder, "float32")
-        gap = np.abs(np.divide(run["losses"], baseline["losses"]) - 1).max()
-        yield "`paper`, a step of 8 fonts", *_against(baseline, run, f"; losses within {gap:.0e}")
+        gap = np.abs(np.divide(run["losses"], baseline["losses"])[:2] - 1).max()
+        remark = f"; loss within {gap:.0e} before and after the first"
+        yield "`paper`, a step of 8 fonts", *_against(baseline, run, remark)
 
     def default(self) -> Iterator[Row]:
         for precision in ("auto", "float32"):

@@ -3,7 +3,7 @@
 The layers hold the weights and define the result. Here grids are [height, width, glyphs, channels].
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import keras
 import numpy as np
@@ -28,8 +28,8 @@ def swap_layout(grid: Tensor, back: bool = False) -> Tensor:
     return tf.transpose(grid, (2, 0, 1, 3) if back else (1, 2, 0, 3))
 
 
-def encode(layers: Sequence[keras.Layer], pixels: Tensor, labels: Tensor) -> Tensor:
-    """The layers' output for each glyph's pixels beside a constant plane for each of its labels."""
+def encode(layers: Sequence[keras.Layer], rasters: Tensor, embedded: Tensor) -> Tensor:
+    """The layers' output for each font's glyphs, each beside its embedding as constant planes."""
 
     @tf.recompute_grad
     def features(pixels: Tensor, labels: Tensor, *shared: Tensor) -> Tensor:
@@ -37,7 +37,8 @@ def encode(layers: Sequence[keras.Layer], pixels: Tensor, labels: Tensor) -> Ten
         grid, bias = _convolve_labelled(pixels, labels, next(weights)), next(weights)
         return swap_layout(_run(layers[1:], weights, grid, bias), back=True)
 
-    return features(pixels, labels, *_weights(layers))
+    shared = _weights(layers)
+    return _font_by_font(lambda font: features(*font, *shared), (rasters, embedded))
 
 
 def decode(
@@ -47,25 +48,37 @@ def decode(
     z: Tensor,
 ) -> Tensor:
     """Takes [fonts, glyphs, h, w, channels] through each pair of layers, to one channel."""
-    filters = [part for layer in transposed for part in layer.generate(z)]
+    shared = [_weights([refiner]) for refiner in refiners]
 
-    # Drawing a font again for its gradient keeps one font's grids in memory, not the batch's.
-    # Inside a loop, TensorFlow can do that for arguments but not for variables.
-    @tf.recompute_grad
-    def draw(seed: Tensor, *weights: Tensor) -> Tensor:
-        grid, own, common = swap_layout(seed), iter(weights), iter(weights[len(filters) :])
-        for layer, refiner in zip(transposed, refiners, strict=True):
-            grid = winograd.convolve_transposed(grid, next(own), layer.strides)
-            grid = _run(refiner.layers, common, grid, next(own))
+    def draw(font: tuple[Tensor, list[tuple[Tensor, Tensor]]]) -> Tensor:
+        grid = swap_layout(font[0])
+        for layer, refiner, own, common in zip(transposed, refiners, font[1], shared, strict=True):
+            grid = _block(layer.strides, refiner.layers)(grid, *own, *common)
         return tf.squeeze(swap_layout(grid, back=True), -1)
 
-    shared = _weights(refiners)
-    return tf.map_fn(
-        lambda font: draw(*font, *shared),
-        [seeds, *filters],
-        fn_output_signature=tf.float32,
-        parallel_iterations=1,
-    )
+    return _font_by_font(draw, (seeds, [layer.generate(z) for layer in transposed]))
+
+
+def _font_by_font(work: Callable[..., Tensor], fonts: tuple) -> Tensor:
+    """Holds one font's grids at a time, if `work` runs again for its gradient.
+
+    Inside a loop, `tf.recompute_grad` serves arguments but not variables, so weights are passed.
+    """
+    # Under a tape, a loop would otherwise keep every font's grids in case they are needed.
+    tf.compat.v1.experimental.output_all_intermediates(False)
+    try:
+        return tf.map_fn(work, fonts, fn_output_signature=tf.float32, parallel_iterations=1)
+    finally:
+        tf.compat.v1.experimental.output_all_intermediates(None)
+
+
+def _block(strides: int, layers: Sequence[keras.Layer]) -> Callable[..., Tensor]:
+    @tf.recompute_grad
+    def block(grid: Tensor, kernel: Tensor, bias: Tensor, *weights: Tensor) -> Tensor:
+        enlarged = winograd.convolve_transposed(grid, kernel, strides)
+        return _run(layers, iter(weights), enlarged, bias)
+
+    return block
 
 
 def _weights(layers: Sequence[keras.Layer]) -> list[Tensor]:

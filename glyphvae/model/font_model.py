@@ -77,7 +77,8 @@ class FontModel(keras.Model):
             whole = tf.distribute.get_replica_context().all_reduce("SUM", gradients)
             factor = tf.minimum(1.0, self.preset.clip_norm / tf.linalg.global_norm(whole))
             gradients = [factor * gradient for gradient in gradients]
-        optimizer.apply(gradients, weights)
+        # A weight that is updated while a gradient still needs it has to be copied first.
+        optimizer.apply(tf.tuple(gradients), weights)
 
     def get_config(self) -> dict[str, Any]:
         preset = dataclasses.asdict(self.preset)

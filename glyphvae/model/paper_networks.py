@@ -56,13 +56,14 @@ class PaperEncoder(keras.layers.Layer):
         )
 
     def call(self, rasters: Tensor, embedded: Tensor, observed: Tensor) -> Tensors:
-        features = self._features(merge_fonts(rasters), merge_fonts(embedded))
-        return {"posterior": self.per_font(self.pool(split_fonts(features, rasters), observed))}
+        features = split_fonts(self._features(rasters, embedded), rasters)
+        return {"posterior": self.per_font(self.pool(features, observed))}
 
-    def _features(self, pixels: Tensor, labels: Tensor) -> Tensor:
+    def _features(self, rasters: Tensor, embedded: Tensor) -> Tensor:
         if self.on_cpu_path:
             *convolutional, flatten, dense = self.per_glyph.layers
-            return dense(flatten(cpu_path.encode(convolutional, pixels, labels)))
+            return dense(flatten(merge_fonts(cpu_path.encode(convolutional, rasters, embedded))))
+        pixels, labels = merge_fonts(rasters), merge_fonts(embedded)
         if self.convolutional:
             planes = ops.tile(labels[:, None, None], (1, SIZE, SIZE, 1))
             glyphs = ops.concatenate([pixels[..., None], planes], axis=-1)

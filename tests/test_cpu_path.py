@@ -73,12 +73,12 @@ def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus):
 @pytest.mark.parametrize(
     ("width", "dtype", "gpus", "taken"),
     [(1, "float32", [], True), (0.125, "float32", [], False)]
-    + [(1, "mixed_bfloat16", [], False), (1, "float32", ["GPU:0"], False)],
+    + [(1, "auto", [], True), (1, "mixed_bfloat16", [], False), (1, "float32", ["GPU:0"], False)],
 )
 def test_only_wide_float32_networks_on_a_cpu_take_the_path(width, dtype, gpus, taken, monkeypatch):
     monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: gpus)
-    with precision(dtype):
-        assert ConvolutionalDecoder(tiny_preset("paper", width=width)).on_cpu_path == taken
+    with precision(dtype, preset := tiny_preset("paper", width=width)):
+        assert ConvolutionalDecoder(preset).on_cpu_path == taken
 
 
 def test_fused_adam_makes_kerass_updates():

@@ -25,7 +25,7 @@ def main() -> None:
     for name, (steps, fonts) in RUNS.items():
         keras.utils.set_random_seed(0)
         preset = PRESETS[name].changed({"fonts_per_batch": fonts})
-        with precision("auto"):
+        with precision("auto", preset):
             model = saving.create(preset, corpus.charset)
         model.compile(make_optimizer(preset), auto_scale_loss=False)
         model.optimizer.build(model.trainable_weights)

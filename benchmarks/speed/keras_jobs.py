@@ -57,9 +57,9 @@ def draw_capitals(folder: str, model_path: str = "") -> dict:
     return {"seconds": seconds(lambda: drawing.draw(model, given, CAPITALS), 9)}
 
 
-def train_paper(folder: str, dtype: str) -> dict:
+def train_paper(folder: str) -> dict:
     batch, losses = dict(np.load(f"{folder}/batch.npz")), []
-    with precision(dtype):
+    with precision("auto", PAPER):
         step = tf.function(_compiled(saving.load(modelfile.inspect(folder)), PAPER).train_step)
     return {
         "seconds": seconds(lambda: losses.append(float(step(batch)["loss"])), 2),

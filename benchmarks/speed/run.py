@@ -66,7 +66,7 @@ class Benchmark:
         yield "shipped model, 26 glyphs", *_against(baseline, ours("draw_capitals", folder))
         baseline = pytorch("train_paper", folder)
         yield "PyTorch, a step of 8 fonts", baseline["seconds"], baseline, ""
-        run = ours("train_paper", folder, "float32")
+        run = ours("train_paper", folder)
         gap = np.abs(np.divide(run["losses"], baseline["losses"])[:2] - 1).max()
         remark = f"; loss within {gap:.0e} before and after the first"
         yield "`paper`, a step of 8 fonts", *_against(baseline, run, remark)

@@ -12,15 +12,16 @@ import tensorflow as tf
 from glyphvae.model import winograd
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.tensors import Tensor
+from glyphvae.presets import Preset
 
 # With fewer channels, the transforms cost more than they save.
-_FEWEST_CHANNELS = 128
+_LEAST_WIDTH = 0.5
 
 
-def suits(network: keras.Layer, widest: int) -> bool:
+def suits(preset: Preset, dtype: str = "float32") -> bool:
     """A GPU's library has its own Winograd, and bfloat16 is too coarse for it."""
-    on_cpu = not tf.config.get_visible_devices("GPU")
-    return on_cpu and network.compute_dtype == "float32" and widest >= _FEWEST_CHANNELS
+    wide = preset.architecture == "convolutional" and preset.width >= _LEAST_WIDTH
+    return wide and dtype == "float32" and not tf.config.get_visible_devices("GPU")
 
 
 def swap_layout(grid: Tensor, back: bool = False) -> Tensor:

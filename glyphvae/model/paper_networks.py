@@ -47,7 +47,7 @@ class PaperEncoder(keras.layers.Layer):
             layers += _dense(*[preset.channels(_HIDDEN)] * 3)
         # R and M commute, so both encoders rectify before pooling.
         self.per_glyph = keras.Sequential([*layers, *_dense(preset.channels(1024))])
-        self.on_cpu_path = self.convolutional and cpu_path.suits(self, preset.channels(256))
+        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
         if self.convolutional:
             self.per_glyph.build((None, SIZE, SIZE, 1 + preset.embedding_size))
         self.pool = MaskedSetMaxPooling()
@@ -115,7 +115,7 @@ class ConvolutionalDecoder(keras.layers.Layer):
                 else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
             )
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
-        self.on_cpu_path = cpu_path.suits(self, sizes[0])
+        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
 
     def build(self, embedded_shape: Shape, z_shape: Shape) -> None:
         self.seed.build((None, embedded_shape[-1]))

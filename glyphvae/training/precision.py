@@ -7,6 +7,9 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
+from glyphvae.model import cpu_path
+from glyphvae.presets import DEFAULT, Preset
+
 
 def has_fast_bfloat16() -> bool:
     """Without hardware for it, bfloat16 is emulated and far slower than float32."""
@@ -18,10 +21,11 @@ def has_fast_bfloat16() -> bool:
 
 
 @contextmanager
-def precision(name: str) -> Iterator[None]:
+def precision(name: str, preset: Preset = DEFAULT) -> Iterator[None]:
     """Layers created inside the block compute in this precision. Weights stay float32."""
     if name == "auto":
-        name = "mixed_bfloat16" if has_fast_bfloat16() else "float32"
+        # Winograd's filtering in float32 beats the library's convolutions in bfloat16.
+        name = "mixed_bfloat16" if has_fast_bfloat16() and not cpu_path.suits(preset) else "float32"
     before = keras.config.dtype_policy()
     keras.config.set_dtype_policy(name)
     try:

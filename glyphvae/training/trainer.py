@@ -73,7 +73,7 @@ class Trainer:
 
         origin = origin_of(corpus, run)
         checkpoint = folder.resumable(preset, origin)
-        with cluster.strategy.scope(), precision(run.precision):
+        with cluster.strategy.scope(), precision(run.precision, preset):
             self.model = self._build(corpus, checkpoint)
         if checkpoint:
             self.progress = Progress(**checkpoint.record)

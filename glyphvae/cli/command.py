@@ -47,21 +47,21 @@ class Command:
             self.run(values, *operands)
         except flags.Error as error:
             fail(f"{error} (see {name} --help)", 2)
-        except InputError as error:
-            fail(str(error))
-        except OSError as error:
-            fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except (InputError, OSError) as error:
+            fail(error)
         except KeyboardInterrupt:
             sys.exit(130)
 
 
-def fail(message: str, status: int = 1) -> NoReturn:
-    complain(message)
+def fail(problem: str | Exception, status: int = 1) -> NoReturn:
+    complain(problem)
     sys.exit(status)
 
 
-def complain(message: str) -> None:
-    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+def complain(problem: str | Exception) -> None:
+    if isinstance(problem, OSError) and problem.filename:
+        problem = f"{problem.filename}: {problem.strerror}"
+    print("error:", " ".join(str(problem).splitlines()), file=sys.stderr)
 
 
 def _describe(values: flags.FlagValues) -> str:

@@ -52,8 +52,8 @@ def _run(values: flags.FlagValues, *sources: str) -> None:
     for source, outputs in zip(sources, jobs, strict=True):
         try:
             _complete(values, source, outputs, controls)
-        except InputError as error:
-            complain(str(error))
+        except (InputError, OSError) as error:
+            complain(error)
             failed = True
     if failed:
         sys.exit(1)

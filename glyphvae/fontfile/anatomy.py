@@ -4,7 +4,7 @@ import string
 
 import numpy as np
 
-from glyphvae.fontfile.bridges import Bridger
+from glyphvae.fontfile.bridges import count_holes
 from glyphvae.fontfile.trace import edges_of
 
 # The pieces and holes that a character has in a plain font.
@@ -19,7 +19,7 @@ USUAL = (
 # Letters whose serifs may touch, at the bottom and at the top.
 FEET, HEADS = "AHKMNRXhkmnx", "HKMNUVWXYuvwxy"
 # A gap between serifs that is darker than this closes up in print.
-_NEARLY_TOUCHING = Bridger(level=0.3, width=0)
+_NEARLY_TOUCHING = 0.3
 # A letter is drawn to fill its raster, so one that spans much less has lost a stroke.
 _LEAST_SPAN, _NARROW = 0.6, "Iijlı1"
 
@@ -39,5 +39,5 @@ def is_whole(char: str, raster: np.ndarray, loops: bool = False) -> bool:
     if pieces != usual_pieces or holes < fewest:
         return False
     if char in FEET + HEADS:
-        holes = max(holes, _NEARLY_TOUCHING.holes(raster))
+        holes = max(holes, count_holes(raster, _NEARLY_TOUCHING))
     return bool(loops or holes <= most)

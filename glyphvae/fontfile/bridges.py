@@ -20,6 +20,12 @@ _LARGEST_SPECK, _SMALLEST_HOLE = 12, 16  # In pixels.
 _MOST_TRIES = 20
 
 
+def count_holes(ink: np.ndarray, level: float) -> int:
+    """In what is darker than `level`, not counting pinholes."""
+    paper, _ = ndimage.label(np.pad(ink, 1) <= level)
+    return int((np.bincount(paper.ravel())[2:] >= _SMALLEST_HOLE).sum())
+
+
 class Bridger:
     """Pixels darker than `level` are solid, and a bridge is `width` pixels wide.
 
@@ -50,18 +56,13 @@ class Bridger:
 
     def closed(self, ink: np.ndarray, budget: float) -> np.ndarray:
         """With one more hole, if a bridge within the budget can close one."""
-        solid, before = ink > self.level, self.holes(ink)
+        solid, before = ink > self.level, count_holes(ink, self.level)
         for cost, path in islice(self._ways(ink, solid), _MOST_TRIES if solid.any() else 0):
             if cost > budget:
                 break
-            if self.holes(bridged := self._drawn(ink, path)) > before:
+            if count_holes(bridged := self._drawn(ink, path), self.level) > before:
                 return bridged
         return ink
-
-    def holes(self, ink: np.ndarray) -> int:
-        """How many there are, not counting pinholes."""
-        paper, _ = ndimage.label(np.pad(ink, 1) <= self.level)
-        return int((np.bincount(paper.ravel())[2:] >= _SMALLEST_HOLE).sum())
 
     def _ways(
         self, ink: np.ndarray, labels: np.ndarray, stray: np.ndarray | None = None

@@ -26,10 +26,10 @@ _LEAST_ADVANCE = 0.2
 
 def harmonise(given: Font, made: Font) -> dict[str, Metrics]:
     """`made`, aligned with `given` and with itself."""
-    reach = _REACH * median(box.top - box.bottom for box in {**given, **made}.values())
+    reach = _REACH * median(box.height for box in {**given, **made}.values())
     # Negative bearings on both sides can add up to more than a narrow glyph's width.
     aligned = {
-        char: box._replace(advance=max(box.advance, _LEAST_ADVANCE * (box.right - box.left)))
+        char: box._replace(advance=max(box.advance, _LEAST_ADVANCE * box.width))
         for char, box in made.items()
     }
     for edge, groups in _ZONES:

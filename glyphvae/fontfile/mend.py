@@ -67,4 +67,4 @@ def _stand_ins(broken: dict[str, Glyph], redraw: Redraw) -> Iterator[tuple[str, 
 def _stand_alike(one: Glyph, other: Glyph) -> bool:
     """A form that starts or ends elsewhere, such as an old-style digit, is no substitute."""
     a, b = one.metrics, other.metrics
-    return abs(a.top - b.top) + abs(a.bottom - b.bottom) < 0.08 * (b.top - b.bottom)
+    return abs(a.top - b.top) + abs(a.bottom - b.bottom) < 0.08 * b.height

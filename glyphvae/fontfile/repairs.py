@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from glyphvae.fontfile.anatomy import FEET, HEADS, USUAL
-from glyphvae.fontfile.bridges import Bridger
+from glyphvae.fontfile.bridges import Bridger, count_holes
 
 # A ridge darker than the first is raised to the second.
 _FAINTEST, _STRENGTH = 0.35, 0.72
@@ -40,7 +40,7 @@ def joined(char: str, ink: np.ndarray, budget: float) -> np.ndarray:
     """Joins pieces and closes bowls, each across at most `budget` blank pixels."""
     pieces, holes = min(USUAL[char])
     ink = _INK.joined(ink, pieces, budget)
-    for _ in range(holes - _INK.holes(ink)):
+    for _ in range(holes - count_holes(ink, _INK.level)):
         ink = _INK.closed(ink, budget)
     # The tracer would make specks of the faint ridges that are left.
     return ink * ndimage.maximum_filter(ink > _INK.level, 3)

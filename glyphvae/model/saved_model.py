@@ -52,7 +52,7 @@ class _Servable(tf.Module):
         return tf.tile(tf.range(len(self._model().charset))[None], (tf.shape(batch)[0], 1))
 
     def _font_by_font(self, draw: Callable[[Tensors], Tensors], inputs: Tensors) -> Tensors:
-        """A whole batch's layers would take 80 MB a font, and fall out of the processor's cache."""
+        """A whole batch's layers would take 80 MB a font."""
 
         def one(font: Tensors) -> Tensors:
             glyphs = draw({name: values[None] for name, values in font.items()})

@@ -118,7 +118,7 @@ def placed(drawing: Drawing, em: float, baseline: float) -> Drawing:
 def placed_alone(char: str, drawing: Drawing) -> Drawing:
     """The drawing at its character's usual height and bottom, with its own proportions."""
     box = box_of(drawing)
-    em = em_size([(char, box.top - box.bottom)])
+    em = em_size([(char, box.height)])
     return placed(drawing, em, baseline_under(char, box.bottom, em))
 
 

@@ -100,7 +100,7 @@ def _read_bitmap(path: Path) -> _Canvas | None:
 def _placed(canvases: dict[str, _Canvas]) -> dict[str, Drawing]:
     """Keeps the letters' relative sizes and heights as far as the canvases show them."""
     boxes = {char: box_of(canvas.drawing) for char, canvas in canvases.items()}
-    heights = [(char, box.top - box.bottom) for char, box in boxes.items()]
+    heights = [(char, box.height) for char, box in boxes.items()]
     em = drawings.em_size(heights)
     sizes = {canvas.height for canvas in canvases.values()}
     if all(canvas.states_baseline for canvas in canvases.values()):

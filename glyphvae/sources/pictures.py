@@ -40,7 +40,7 @@ def _rendered(path: Path) -> np.ndarray:
     if not outline.path.area > 0:
         raise InputError(f"{path}: the picture is blank")
     box = drawings.box_of(outline)
-    sides = np.array([box.top - box.bottom, box.right - box.left])
+    sides = np.array([box.height, box.width])
     rows, columns = (sides * _SVG_SIDE / sides.max() + 5).astype(int).tolist()
     ink = np.pad(drawings.rasterised(outline, (rows, columns)), _SVG_SIDE // 30)
     return np.dstack([(255 - 255 * ink).astype(np.uint8)] * 3)

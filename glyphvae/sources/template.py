@@ -98,7 +98,7 @@ def read_template(path: Path, picture: np.ndarray, charset: str) -> Source | Non
                 found[char] = glyph, rows.start - (y + _BASELINE) * DOTS_PER_MM
     if not found:
         raise InputError(f"{path}: a template with nothing written in it, or only in faint pencil")
-    em = drawings.em_size([(c, g.metrics.top - g.metrics.bottom) for c, (g, _) in found.items()])
+    em = drawings.em_size([(c, g.metrics.height) for c, (g, _) in found.items()])
     own = {}
     for char, (glyph, baseline) in found.items():
         # Letters written one at a time miss the line by more than letters in a word do.

@@ -35,7 +35,7 @@ def orders(given: Font, wanted: str, charset: str) -> list[Order]:
 def is_all_capitals(given: Font) -> bool:
     telling = {char: given[char] for char in _UNLIKE_THEIR_CAPITALS if char in given}
     # The tail of Q makes it taller than other capitals.
-    heights = [_height([glyph]) for char, glyph in telling.items() if char != "q"]
+    heights = [glyph.metrics.height for char, glyph in telling.items() if char != "q"]
     if not heights or max(heights) > _ONE_HEIGHT * min(heights):
         return False
 

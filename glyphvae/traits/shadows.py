@@ -15,7 +15,7 @@ from fontTools.pens.freetypePen import FreeTypePen
 from scipy import ndimage
 
 from glyphvae.fontfile.anatomy import USUAL
-from glyphvae.fontfile.bridges import Bridger
+from glyphvae.fontfile.bridges import count_holes
 from glyphvae.fontfile.trace import trace
 from glyphvae.glyphs.glyph import MARGIN, Glyph, Metrics
 from glyphvae.glyphs.picture import Picture
@@ -23,7 +23,6 @@ from glyphvae.glyphs.picture import Picture
 _PIXELS_A_LETTER = 128
 _THINNEST_LINE, _THICKEST_LINE = 0.006, 0.1  # In letter heights.
 _HAIRLINE = 0.2  # The faintest ink that still encloses a face.
-_LINES = Bridger(_HAIRLINE, width=0)
 _HOLLOW_SHARE, _LEAST_LIKENESS = 0.7, 0.7
 _NOMINAL_EM = 1.4  # In letter heights.
 
@@ -41,7 +40,9 @@ class Shadow:
     def of(cls, given: Mapping[str, Glyph]) -> Self | None:
         """The line and shadow that turn the letters' faces back into the letters, if any."""
         letters = {c: g for c, g in given.items() if c.isalnum() and c in USUAL and c not in "ij"}
-        hollow = [c for c, g in letters.items() if _LINES.holes(g.raster) > max(USUAL[c])[1]]
+        hollow = [
+            c for c, g in letters.items() if count_holes(g.raster, _HAIRLINE) > max(USUAL[c])[1]
+        ]
         if len(hollow) < max(1, _HOLLOW_SHARE * len(letters)):
             return None
         size = median(letters[char].metrics.height for char in hollow)

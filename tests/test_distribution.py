@@ -9,6 +9,7 @@ from pathlib import Path
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from numpy.testing import assert_allclose
 from tiny_models import SMALL, tiny_model, tiny_preset
 
@@ -28,36 +29,55 @@ def flat(model):
     return np.hstack([array.ravel() for array in model.get_weights()])
 
 
-def one_update(strategy, name, corpus, optimizer, **changes):
+def one_update(strategy, name, corpus, optimizer, lanes=1, **changes):
     cluster = Cluster(strategy)
     keras.utils.set_random_seed(0)
     with cluster.strategy.scope():
         model = tiny_model(name, corpus, **changes)
         model.compile(optimizer(model.preset))
         model.optimizer.build(model.trainable_weights)
-    before = flat(model)
+    model.lanes, before = lanes, flat(model)
     batches = Batches(corpus, corpus.split("train"), model.preset, seed=0)
     terms = cluster.stepper(model, batches.dataset())()
     return flat(model) - before, float(terms["loss"])
 
 
-@pytest.mark.parametrize(("name", "fonts"), [("default", 4), ("paper", 3)])
-def test_two_replicas_make_one_devices_clipped_update(name, fonts, corpus):
+@pytest.mark.parametrize(
+    ("name", "fonts", "ways"),
+    [("default", 4, [("mirrored", 1), ("single", 2)]), ("paper", 3, [("mirrored", 1)])],
+)
+def test_two_replicas_or_lanes_make_one_devices_clipped_update(name, fonts, ways, corpus):
     # Plain descent, because Adam's and Muon's first step would hide a wrongly scaled gradient.
-    (one, loss), (two, shared_loss) = (
+    (one, loss), *shared = (
         one_update(
             strategy,
             name,
             corpus,
             lambda _: keras.optimizers.SGD(1.0),
+            lanes,
             clip_norm=0.5,
             fonts_per_batch=fonts,
         )
-        for strategy in ("single", "mirrored")
+        for strategy, lanes in [("single", 1), *ways]
     )
     assert np.linalg.norm(one) == pytest.approx(0.5, rel=1e-3)
-    assert np.linalg.norm(one - two) < 0.005
-    assert shared_loss == pytest.approx(loss, rel=1e-5)
+    for two, shared_loss in shared:
+        assert np.linalg.norm(one - two) < 0.005
+        assert shared_loss == pytest.approx(loss, rel=1e-5)
+
+
+def test_muon_keeps_two_replicas_alike():
+    strategy = Cluster("mirrored").strategy
+    with strategy.scope():
+        layer, muon = keras.layers.Dense(8), make_optimizer(tiny_preset("default"))
+        layer.build((None, 8))
+        muon.build(layer.weights)
+    before = layer.get_weights()
+    gradients = [tf.ones(weight.shape) for weight in layer.weights]
+    tf.function(lambda: strategy.run(lambda: muon.apply(gradients, layer.weights)))()
+    for weight, start in zip(layer.weights, before, strict=True):
+        first, second = (copy.numpy() for copy in strategy.experimental_local_results(weight.value))
+        assert np.array_equal(first, second) and first.sum() < start.sum()
 
 
 def test_glyphnet_trains_on_two_replicas(corpus):

@@ -15,6 +15,7 @@ from glyphvae.glyphs.charsets import CAPITALS
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.model import drawing, saving
 from glyphvae.model.font_model import FontModel
+from glyphvae.model.lanes import open_lanes
 from glyphvae.presets import DEFAULT, PAPER, Preset
 from glyphvae.training.batches import Batches
 from glyphvae.training.optimizers import make_optimizer
@@ -26,7 +27,8 @@ import tensorflow as tf  # isort: skip
 from torch_weights import parameters  # isort: skip
 
 _PRODUCTS = ("MatMul", "BatchMatMulV2", "Conv2D", "Conv2DBackpropInput", "Conv2DBackpropFilter")
-_TIMED_STEPS = 30
+_UPDATES = ("Assign", "ResourceApply")
+_TIMED_STEPS = 60
 
 
 def write_paper(folder: str, data: str) -> dict:
@@ -68,12 +70,12 @@ def train_paper(folder: str) -> dict:
 
 
 def train_default(data: str, dtype: str) -> dict:
-    """The rate of a real run's matrix products and convolutions, against one large product's."""
+    """The rate of a real run's matrix products and convolutions."""
     corpus = loading.load(Path(data))
-    rows = corpus.split("train")
-    batches = Batches(corpus, rows, DEFAULT, 0)
+    batches, lanes = Batches(corpus, corpus.split("train"), DEFAULT, 0), open_lanes(DEFAULT)
     with precision(dtype):
         model = _compiled(saving.load(modelfile.inspect()), DEFAULT)
+    model.lanes = lanes
     step = tf.function(
         model.train_step, input_signature=[batches.signature(DEFAULT.fonts_per_batch)]
     )
@@ -86,26 +88,31 @@ def train_default(data: str, dtype: str) -> dict:
         laps.append((fetched - started, time.perf_counter() - started))
         observed.append(batch["ids"].shape[1])
     waited, taken = np.mean(laps[-_TIMED_STEPS:], axis=0)
-    typical = DEFAULT.changed({"observed_counts": (int(np.mean(observed[-_TIMED_STEPS:])),)})
-    graph = tf.function(model.train_step).get_concrete_function(
-        Batches(corpus, rows, typical, 0)[0]
-    )
-    square = tf.cast(tf.random.normal((2048, 2048)), model.embedding.compute_dtype)
-    product = tf.function(tf.matmul)
+    # The work grows in step with the glyphs observed.
+    ends = min(observed), max(observed)
+    flops = np.interp(observed[-_TIMED_STEPS:], ends, [_step_flops(batches, n) for n in ends])
     return {
         "seconds": taken,
         "wait": waited / taken,
-        "gflops": _product_flops(graph.graph) / taken / 1e9,
-        "ceiling": 2 * 2048**3 / seconds(lambda: product(square, square), 9) / 1e9,
-        "dtype": square.dtype.name,
+        "gflops": flops.mean() / taken / 1e9,
+        "dtype": model.embedding.compute_dtype,
     }
 
 
-def _product_flops(graph: tf.Graph) -> int:
+def multiply(dtype: str) -> dict:
+    """The rate of one large product, which every core shares."""
+    square, product = tf.cast(tf.random.normal((2048, 2048)), dtype), tf.function(tf.matmul)
+    return {"gflops": 2 * 2048**3 / seconds(lambda: product(square, square), 30) / 1e9}
+
+
+def _step_flops(batches: Batches, observed: int) -> int:
     """Of the products that the updates depend on. A gradient tape also records unused ones."""
     from tensorflow.python.framework.ops import get_stats_for_node_def
 
-    pending = [op for op in graph.get_operations() if op.type.startswith("Assign")]
+    preset = DEFAULT.changed({"observed_counts": (observed,)})
+    step = tf.function(_compiled(saving.create(preset, batches.corpus.charset), preset).train_step)
+    graph = step.get_concrete_function(Batches(batches.corpus, batches.rows, preset, 0)[0]).graph
+    pending = [op for op in graph.get_operations() if op.type.startswith(_UPDATES)]
     needed = set()
     while pending:
         if (op := pending.pop()) not in needed:
@@ -152,4 +159,6 @@ def serve_batch(folder: str, size: str, exported: str = "") -> dict:
 
 
 if __name__ == "__main__":
-    serve(write_paper, draw_capitals, train_paper, train_default, complete_warm, serve_batch)
+    serve(
+        write_paper, draw_capitals, train_paper, train_default, multiply, complete_warm, serve_batch
+    )

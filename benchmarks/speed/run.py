@@ -74,7 +74,8 @@ class Benchmark:
     def default(self) -> Iterator[Row]:
         for precision in ("auto", "float32"):
             run = ours("train_default", self.corpus, precision)
-            share = f"{run['gflops'] / run['ceiling']:.0%} of {run['ceiling']:.0f} GFLOP/s"
+            ceiling = ours("multiply", run["dtype"])["gflops"]
+            share = f"{run['gflops'] / ceiling:.0%} of {ceiling:.0f} GFLOP/s"
             work = f"`default`, a step in {run['dtype']}"
             yield work, run["seconds"], run, f"{share}; input wait {run['wait']:.1%}"
 

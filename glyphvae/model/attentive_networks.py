@@ -5,6 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
+from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
 from glyphvae.model.layers.metric_prior import MetricPrior
@@ -28,25 +29,21 @@ _CODE, _PATCH = 256, 96
 _CORRECTION_SIZE = 0.2
 
 
-def _conv(filters: int, size: int = 3, strides: int = 1, **kwargs: Any) -> keras.Layer:
-    return keras.layers.Conv2D(filters, size, strides, "same", **kwargs)
-
-
 class AttentiveEncoder(keras.layers.Layer):
     """q(z | observed glyphs), and what the decoder may attend to: each glyph's code and patches."""
 
     def __init__(self, preset: Preset, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         code, patch = preset.channels(_CODE), preset.channels(_PATCH)
-        self.fine = _conv(preset.channels(64), activation="relu")
-        self.coarse = _conv(patch, strides=2)
+        self.fine = Conv2D(preset.channels(64), activation="relu")
+        self.coarse = Conv2D(patch, strides=2)
         self.label = keras.layers.Dense(patch)
         self.position = keras.layers.Embedding(GRID * GRID, patch)
         self.mix = Residual(patch, (3, 1))
         self.patch_norm = keras.layers.RMSNormalization()
         self.summary = keras.Sequential(
             [
-                _conv(patch, 2, 2, activation="relu"),
+                Conv2D(patch, 2, 2, activation="relu"),
                 keras.layers.Flatten(),
                 keras.layers.Dense(code),
             ]
@@ -153,7 +150,7 @@ class AttentiveDecoder(keras.layers.Layer):
             [
                 keras.layers.Dense(GRID * GRID * fine),
                 keras.layers.Reshape((GRID, GRID, fine)),
-                _conv(coarse),
+                Conv2D(coarse),
             ]
         )
         self.shifts = [keras.layers.Dense(size, use_bias=False) for size in (coarse, middle)]
@@ -161,8 +158,8 @@ class AttentiveDecoder(keras.layers.Layer):
         self.coarse = [Residual(coarse, (3, 1)), Residual(coarse, (3, 3))]
         self.enlarge = [HyperConvTranspose(size, 2, 2, hidden_units=8) for size in (middle, fine)]
         self.middle = Residual(middle, (3, 3))
-        self.fine = _conv(fine, activation="relu")
-        self.pixels = _conv(4, kernel_initializer="zeros")
+        self.fine = Conv2D(fine, activation="relu")
+        self.pixels = Conv2D(4, kernel_initializer="zeros")
 
     def call(self, code: Tensor, box: Tensor, z: Tensor, memory: Tensors) -> Tensor:
         glyphs = code

@@ -16,8 +16,10 @@ _SURPRISE_POWER = 0.35
 
 def criticism(critic: PatchCritic, batch: Tensors, drawn: Tensors) -> Tensors:
     """The decoder's losses and the `critic_loss`, on each font's first few glyphs."""
+    # A slice would do, but its gradient is four times as slow.
+    first = ops.arange(ops.minimum(_CRITICISED, ops.shape(batch["wanted"])[1]), dtype="int32")
     output, code, target, wanted = (
-        x[:, :_CRITICISED]
+        ops.take(x, first, axis=1)
         for x in (drawn["output"], drawn["code"], batch["target_rasters"], batch["wanted"])
     )
     ink, code = ops.sigmoid(output), ops.stop_gradient(code)

@@ -40,6 +40,8 @@ class FontModel(keras.Model):
         super().__init__(**kwargs | {"dtype": "float32"})
         self.preset = preset
         self.charset = charset
+        # The parts of a training batch that run side by side.
+        self.lanes = 1
         self.scaler = MetricScaler(len(charset))
 
     def create_weights(self) -> Self:
@@ -69,10 +71,6 @@ class FontModel(keras.Model):
         Keras's `global_clipnorm` clips each replica's share, which gives another update than one
         device would make.
         """
-        gradients = [
-            tf.zeros(weight.shape) if gradient is None else tf.convert_to_tensor(gradient)
-            for gradient, weight in zip(gradients, weights, strict=True)
-        ]
         if self.preset.clip_norm:
             whole = tf.distribute.get_replica_context().all_reduce("SUM", gradients)
             factor = tf.minimum(1.0, self.preset.clip_norm / tf.linalg.global_norm(whole))
@@ -90,6 +88,14 @@ class FontModel(keras.Model):
 
     def get_build_config(self) -> None:
         """`from_config` builds the model, so Keras need not."""
+
+
+def dense_gradients(
+    tape: tf.GradientTape, loss: Tensor, weights: list[keras.Variable]
+) -> list[Tensor]:
+    """Whole tensors, also for embeddings and for weights that the loss does not reach."""
+    gradients = tape.gradient(loss, weights, unconnected_gradients="zero")
+    return [tf.convert_to_tensor(gradient) for gradient in gradients]
 
 
 def share_of_mean(per_font: Tensors) -> Tensors:

@@ -10,7 +10,8 @@ from keras import ops
 from glyphvae.glyphs.glyph import SIZE
 from glyphvae.model import attentive_networks, forms, likelihoods, paper_networks
 from glyphvae.model.criticism import criticism
-from glyphvae.model.font_model import FontModel, share_of_mean
+from glyphvae.model.font_model import FontModel, dense_gradients, share_of_mean
+from glyphvae.model.lanes import mean_over_lanes
 from glyphvae.model.layers.forgiving_warp import ForgivingWarp, anchor
 from glyphvae.model.layers.metric_scaler import as_features
 from glyphvae.model.layers.patch_critic import PatchCritic
@@ -117,18 +118,23 @@ class GlyphVAE(FontModel):
     def train_step(self, batch: Tensors) -> Tensors:
         judging = self.critic.trainable_weights if self.preset.warp else []
         drawing = [w for w in self.trainable_weights if not any(w is other for other in judging)]
-        with tf.GradientTape(persistent=True) as tape:
-            terms, drawn = self.negative_elbo(batch)
-            if self.preset.critic_weight:
-                terms |= criticism(self.critic, batch, drawn)
-            terms = share_of_mean(terms)
-            looks = terms.get("adversarial", 0.0) + terms.get("brokenness", 0.0)
-            objective = terms["loss"] + self.preset.critic_weight * looks
-        gradients = tape.gradient(objective, drawing)
-        if self.preset.critic_weight:
-            gradients += tape.gradient(terms["critic_loss"], judging)
-            drawing += judging
-        self.descend(self.optimizer, gradients, drawing)
+        judging = judging if self.preset.critic_weight else []
+
+        def differentiate(fonts: Tensors) -> tuple[Tensors, list[Tensor]]:
+            with tf.GradientTape(persistent=True) as tape:
+                terms, drawn = self.negative_elbo(fonts)
+                if judging:
+                    terms |= criticism(self.critic, fonts, drawn)
+                terms = share_of_mean(terms)
+                looks = terms.get("adversarial", 0.0) + terms.get("brokenness", 0.0)
+                objective = terms["loss"] + self.preset.critic_weight * looks
+            gradients = dense_gradients(tape, objective, drawing)
+            if judging:
+                gradients += dense_gradients(tape, terms["critic_loss"], judging)
+            return terms, gradients
+
+        terms, gradients = mean_over_lanes(differentiate, batch, self.lanes)
+        self.descend(self.optimizer, gradients, drawing + judging)
         return terms
 
     def test_step(self, batch: Tensors) -> Tensors:

@@ -8,7 +8,7 @@ from keras import layers, ops
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import SIZE
-from glyphvae.model.font_model import FontModel, share_of_mean
+from glyphvae.model.font_model import FontModel, dense_gradients, share_of_mean
 from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.presets import Preset
 
@@ -100,8 +100,8 @@ class GlyphNet(FontModel):
                 }
             )
         drawing, judging = self.generator.trainable_weights, self.discriminator.trainable_weights
-        gradients = tape.gradient(terms["loss"], drawing)
-        gradients += tape.gradient(terms["critic_loss"], judging)
+        gradients = dense_gradients(tape, terms["loss"], drawing)
+        gradients += dense_gradients(tape, terms["critic_loss"], judging)
         # Adam treats each weight on its own, so one optimiser serves both players.
         self.descend(self.optimizer, gradients, drawing + judging)
         return terms

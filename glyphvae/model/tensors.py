@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from keras import ops
 
 Tensor: TypeAlias = Any
@@ -38,5 +39,9 @@ def space_to_depth(x: Tensor, block: int) -> Tensor:
 
 def shrink(rasters: Tensor, block: int) -> Tensor:
     """Averages [fonts, glyphs, h, w] over blocks, giving [fonts, glyphs, cells]."""
-    pooled = ops.average_pool(merge_fonts(rasters)[..., None], block, block)
-    return split_fonts(ops.reshape(pooled, (-1, pooled.shape[1] * pooled.shape[2])), rasters)
+    side = rasters.shape[-1] // block
+    # On one channel, two products are several times as fast as pooling.
+    mean = np.repeat(np.eye(side, dtype=np.float32) / block, block, axis=0)
+    rows = ops.matmul(ops.reshape(rasters, (-1, side * block)), mean)
+    pooled = ops.matmul(mean.T, ops.reshape(rows, (-1, side * block, side)))
+    return split_fonts(ops.reshape(pooled, (-1, side * side)), rasters)

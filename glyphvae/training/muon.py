@@ -4,9 +4,11 @@ import math
 from typing import Any
 
 import keras
-from keras import ops
+import numpy as np
+import tensorflow as tf
 
 from glyphvae.model.tensors import Tensor
+from glyphvae.training.fused_adam import adam_step
 
 _MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -21,15 +23,17 @@ def _is_hidden_kernel(variable: keras.Variable) -> bool:
 
 def orthogonalise(matrix: Tensor, dtype: str) -> Tensor:
     """Brings a matrix's singular values near 1, keeping its singular vectors."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return ops.transpose(orthogonalise(ops.transpose(matrix), dtype))
+    tall, eye = matrix.shape[0] > matrix.shape[1], np.eye(min(matrix.shape), dtype=np.float32)
+    # With x scaled, a + b·gram + c·gram² is (gram + inner)² + outer: two sums in place of four ops.
     a, b, c = _NEWTON_SCHULZ
-    x = ops.cast(matrix * ops.rsqrt(ops.sum(ops.square(matrix)) + 1e-20), dtype)
+    scale, inner = c**0.25, b / (2 * math.sqrt(c))
+    inner, outer = (tf.cast(size * eye, dtype) for size in (inner, a - inner**2))
+    x = tf.cast(matrix * (scale * tf.math.rsqrt(2 * tf.nn.l2_loss(matrix) + 1e-20)), dtype)
     for _ in range(5):
-        gram = ops.matmul(x, ops.transpose(x))
-        step = b * gram + c * ops.matmul(gram, gram) + a * ops.eye(x.shape[0], dtype=dtype)
-        x = ops.matmul(step, x)
-    return ops.cast(x, matrix.dtype)
+        root = tf.matmul(x, x, transpose_a=tall, transpose_b=not tall) + inner
+        step = tf.matmul(root, root) + outer
+        x = tf.matmul(x, step) if tall else tf.matmul(step, x)
+    return tf.cast(x, matrix.dtype) * (1 / scale)
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -55,18 +59,15 @@ class Muon(keras.optimizers.Optimizer):
 
     def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
         index = self._get_variable_index(variable)
-        first = _MOMENTUM * self.first[index] + (1 - _MOMENTUM) * gradient
-        self.assign(self.first[index], first)
         if self.second[index] is None:
-            ahead = ops.reshape(
-                _MOMENTUM * first + (1 - _MOMENTUM) * gradient, (-1, first.shape[-1])
-            )
+            fresh = (1 - _MOMENTUM) * gradient
+            first = _MOMENTUM * self.first[index] + fresh
+            self.assign(self.first[index], first)
+            ahead = tf.reshape(_MOMENTUM * first + fresh, (-1, first.shape[-1]))
             size = _UPDATE_SIZE * math.sqrt(max(ahead.shape))
-            update = ops.reshape(orthogonalise(ahead, self.product_dtype), first.shape)
+            update = tf.reshape(orthogonalise(ahead, self.product_dtype), first.shape)
+            self.assign_sub(variable, (learning_rate * size) * update)
         else:
-            second = _SECOND_MOMENT * self.second[index] + (1 - _SECOND_MOMENT) * gradient**2
-            self.assign(self.second[index], second)
-            step = ops.cast(self.iterations + 1, "float32")
-            size = ops.sqrt(1 - _SECOND_MOMENT**step) / (1 - _MOMENTUM**step)
-            update = first / (ops.sqrt(second) + 1e-8)
-        self.assign_sub(variable, (learning_rate * size) * update)
+            moments = self.first[index], self.second[index]
+            betas = _MOMENTUM, _SECOND_MOMENT
+            adam_step(variable, gradient, moments, betas, learning_rate, self.iterations, 1e-8)

@@ -21,6 +21,7 @@ from glyphvae.corpus.neighbours import hard_subset
 from glyphvae.errors import InputError
 from glyphvae.model import saving
 from glyphvae.model.font_model import FontModel
+from glyphvae.model.lanes import open_lanes
 from glyphvae.model.tensors import Tensors
 from glyphvae.presets import Preset
 from glyphvae.run_settings import RunSettings
@@ -71,10 +72,12 @@ class Trainer:
             dev_rows = train_rows
         self.batches = Batches(corpus, train_rows, preset, run.seed)
 
+        lanes = open_lanes(preset) if run.strategy == "single" else 1
         origin = origin_of(corpus, run)
         checkpoint = folder.resumable(preset, origin)
         with cluster.strategy.scope(), precision(run.precision, preset):
             self.model = self._build(corpus, checkpoint)
+        self.model.lanes = lanes
         if checkpoint:
             self.progress = Progress(**checkpoint.record)
             _log.info("Resuming %s from step %d.", folder.path, self.progress.step)

@@ -65,15 +65,17 @@ class MetricPrior(keras.layers.Layer):
         known = ops.isfinite(offsets)
         surprise = ops.clip(ops.where(known, offsets, 0.0), -2 * _OUTLIER, 2 * _OUTLIER)
         surprise -= ops.take(self.mean, ids, axis=0)
-        trust = ops.cast(known, "float32") / ops.take(self.noise, ids, axis=0)
+        trust = ops.cast(known, "float32") * ops.rsqrt(ops.take(self.noise, ids, axis=0))
         fonts, factors = ops.shape(ids)[0], self.loadings.shape[-1]
-        loadings = ops.reshape(ops.take(self.loadings, ids, axis=0), (fonts, -1, factors))
-        trusted = ops.swapaxes(loadings * ops.reshape(trust, (fonts, -1, 1)), 1, 2)
-        hidden = ops.linalg.solve(
-            ops.matmul(trusted, loadings) + ops.eye(factors),
-            ops.matmul(trusted, ops.reshape(surprise, (fonts, -1, 1))),
+        loadings = ops.take(self.loadings, ids, axis=0) * trust[..., None]
+        loadings = ops.reshape(loadings, (fonts, -1, factors))
+        # Solved among the known offsets, which are usually far fewer than the factors.
+        covariance = ops.matmul(loadings, ops.swapaxes(loadings, 1, 2))
+        weights = ops.linalg.solve(
+            covariance + ops.eye(ops.shape(loadings)[1]),
+            ops.reshape(surprise * trust, (fonts, -1, 1)),
         )
-        return hidden[..., 0]
+        return ops.sum(loadings * weights, axis=1)
 
     def expected(self, factors: Tensor, ids: Tensor) -> Tensor:
         """The offsets [fonts, glyphs, 5] of characters in fonts with these factors."""

@@ -4,10 +4,12 @@ from typing import Any
 
 import keras
 import numpy as np
+import tensorflow as tf
 from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
-from glyphvae.model.tensors import Tensor, merge_fonts, split_fonts
+from glyphvae.model.layers.convolution import Conv2D
+from glyphvae.model.tensors import Tensor, merge_fonts, space_to_depth, split_fonts
 
 _BLUR = 0.5 * np.eye(SIZE) + 0.25 * (np.eye(SIZE, k=1) + np.eye(SIZE, k=-1))
 _SHIFTS = np.stack([np.eye(SIZE, k=pixels, dtype=np.float32) for pixels in (-1, 0, 1, 2)])
@@ -15,9 +17,7 @@ _LEVEL, _CONTRAST = 0.42, 5.0
 
 
 def _conv(filters: int, size: int, strides: int = 1) -> keras.Layer:
-    return keras.layers.Conv2D(
-        filters, size, strides, "same", activation="leaky_relu", kernel_initializer="he_normal"
-    )
+    return Conv2D(filters, size, strides, activation="leaky_relu", kernel_initializer="he_normal")
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -35,6 +35,7 @@ class PatchCritic(keras.layers.Layer):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.stem = _conv(24, 4, 2)
+        self.stem.build((None, SIZE, SIZE, 1))
         self.stages = [
             [_conv(size, 3, 2), keras.layers.Dense(size), _conv(size, 3), keras.layers.Conv2D(1, 1)]
             for size in (48, 64)
@@ -46,12 +47,21 @@ class PatchCritic(keras.layers.Layer):
         shape = ops.tanh(
             _CONTRAST * (ops.matmul(blur, ops.matmul(merge_fonts(ink), blur)) - _LEVEL)
         )
-        x, verdicts = self.stem(shape[..., None]), []
+        x, verdicts = self._stem(shape), []
         for shrink, condition, mix, judge in self.stages:
             x = mix(shrink(x) + condition(merge_fonts(codes))[:, None, None])
             logits = ops.reshape(judge(x), (-1, x.shape[1] * x.shape[2]))
             verdicts.append(split_fonts(ops.cast(logits, "float32"), ink))
         return verdicts
+
+    def _stem(self, shape: Tensor) -> Tensor:
+        """The layer on 2 × 2 cells. On single pixels, its gradient takes twice as long."""
+        cells = space_to_depth(ops.pad(shape, ((0, 0), (1, 1), (1, 1)))[..., None], 2)
+        taps = ops.swapaxes(
+            ops.reshape(ops.cast(self.stem.kernel, shape.dtype), (2, 2, 2, 2, -1)), 1, 2
+        )
+        grid = ops.conv(cells, ops.reshape(taps, (2, 2, 4, -1)))
+        return self.stem.activation(tf.nn.bias_add(grid, ops.cast(self.stem.bias, shape.dtype)))
 
 
 def disbelief(verdicts: list[Tensor], real: bool) -> Tensor:

@@ -5,6 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
+from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.tensors import Shape, Tensor
 
 
@@ -40,10 +41,8 @@ class Residual(keras.layers.Layer):
         else:
             first, second = self.kernel_sizes
             self.branch = [
-                keras.layers.Conv2D(hidden, first, padding="same", activation="relu"),
-                keras.layers.Conv2D(
-                    channels, second, padding="same", use_bias=False, kernel_initializer="zeros"
-                ),
+                Conv2D(hidden, first, activation="relu"),
+                Conv2D(channels, second, use_bias=False, kernel_initializer="zeros"),
             ]
         for layer in self.branch:
             layer.build(input_shape)

@@ -1,11 +1,42 @@
 """Attention from the glyphs being drawn to the glyphs observed."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
 from keras import ops
 
 from glyphvae.model.tensors import Shape, Tensor
+
+
+@ops.custom_gradient
+def attend(query: Tensor, key: Tensor, value: Tensor) -> tuple[Tensor, Callable[..., Any]]:
+    """`softmax(query @ key.T) @ value`, whose gradient makes one pass over the scores, not four."""
+    scores = ops.matmul(query, _transposed(key))
+    weights = ops.ones_like(scores) if scores.shape[-1] == 1 else ops.softmax(scores)
+    read = ops.matmul(weights, value)
+
+    def gradients(upstream: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        # The softmax subtracts each row's weighted mean, which is known from the small tensors.
+        mean = ops.sum(upstream * read, axis=-1, keepdims=True)
+        slopes = weights * ops.matmul(
+            _beside(upstream, -mean), _transposed(_beside(value, ops.ones_like(value[..., :1])))
+        )
+        return (
+            ops.matmul(slopes, key),
+            _transposed(ops.matmul(_transposed(query), slopes)),
+            _transposed(ops.matmul(_transposed(upstream), weights)),
+        )
+
+    return read, gradients
+
+
+def _beside(channels: Tensor, more: Tensor) -> Tensor:
+    return ops.concatenate([channels, more], axis=-1)
+
+
+def _transposed(matrices: Tensor) -> Tensor:
+    return ops.swapaxes(matrices, 2, 3)
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -53,12 +84,11 @@ class SetAttention(keras.layers.Layer):
         query = self._by_head(self.query(self.norm(queries)))
         key = self._by_head(self.key(memory) * self.head_size**-0.5)
         penalty = ops.tile((shown[:, None] - 1) * 1e4, (1, self.heads, 1, 1))
-        scores = ops.matmul(
-            ops.concatenate([query, ops.ones_like(query[..., :1])], axis=-1),
-            ops.swapaxes(ops.concatenate([key, penalty], axis=-1), 2, 3),
+        read = attend(
+            _beside(query, ops.ones_like(query[..., :1])),
+            _beside(key, penalty),
+            self._by_head(self.value(memory) * shown),
         )
-        weights = ops.ones_like(scores) if scores.shape[-1] == 1 else ops.softmax(scores)
-        read = ops.matmul(weights, self._by_head(self.value(memory) * shown))
         joined = (*ops.shape(queries)[:2], self.heads * self.head_size)
         return queries + self.merge(ops.reshape(ops.swapaxes(read, 1, 2), joined))
 

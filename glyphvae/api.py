@@ -14,6 +14,7 @@ from glyphvae.fontfile.destination import check_picture, writing
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.naming import check_name
 from glyphvae.modelfile import ModelFile
+from glyphvae.runtime import collector_paused
 from glyphvae.sources import reading
 from glyphvae.sources.source import Source
 
@@ -120,6 +121,7 @@ def finish_family(
     return {style: replace(members[style], _font=font) for style, font in linked.items()}
 
 
+@collector_paused()
 def finish(
     file: ModelFile, start: Source, plan: design.Design, name: str | None, chars: str | None = None
 ) -> Completion:

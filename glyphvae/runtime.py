@@ -1,6 +1,7 @@
-"""Starting TensorFlow."""
+"""Starting TensorFlow, and living beside it."""
 
 import functools
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -19,6 +20,18 @@ def native_stderr_muted() -> Iterator[None]:
         os.dup2(saved, 2)
         os.close(saved)
         os.close(null)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A full collection rescans TensorFlow's modules, which takes as long as making a font."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 @functools.cache

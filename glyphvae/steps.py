@@ -21,7 +21,7 @@ from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.harmonise import harmonise
 from glyphvae.fontfile.shapes import moved
-from glyphvae.fontfile.trace import trace
+from glyphvae.fontfile.trace import trace, trace_each
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources.source import Source
@@ -60,7 +60,8 @@ def trace_all(
 ) -> dict[str, Outline]:
     """The outlines of `made`, aligned with `given`, which may be empty, and with each other."""
     boxes = harmonise(*({c: g.metrics for c, g in font.items()} for font in (given, made)))
-    return {c: trace(Glyph(glyph.raster, boxes[c]), units_per_em) for c, glyph in made.items()}
+    aligned = (Glyph(glyph.raster, boxes[char]) for char, glyph in made.items())
+    return dict(zip(made, trace_each(aligned, units_per_em), strict=True))
 
 
 def build_font(source: Source, made: Mapping[str, Glyph], name: str | None = None) -> Font:

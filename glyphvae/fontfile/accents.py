@@ -62,6 +62,7 @@ class _Composer:
         self._parts, self._style = parts, parts.style
         self._gap = marks.clearance(parts)
         self._marks: dict[str, Path] = {}
+        self._seats: dict[tuple[str, bool], tuple[float, float]] = {}
 
     def add(self, char: str) -> None:
         if char in ACCENTED:
@@ -100,25 +101,32 @@ class _Composer:
             name, mark = name + ".case", marks.standing(scaled(mark, 1, _CAPITAL_FLATTENING))
         if base == "і":
             body = self._parts.split_dot(base)[0]
-            return self._joined(base, body, moved(mark, *self._anchor(char, body, mark)))
+            return self._joined(base, body, moved(mark, *self._over(self._seat(char, body), mark)))
         return self._above(char, _DOTLESS.get(base, base), name, mark)
 
-    def _anchor(self, char: str, base: Path, mark: Path) -> tuple[float, float]:
+    def _seat(self, char: str, base: Path) -> tuple[float, float]:
+        """The point on top of a letter that accents are centred over."""
         bounds, style = box(base), self._style
         zone = style.cap_height if char.isupper() else style.x_height
         # Round letters overshoot flat ones, but their accents have to line up.
         top = zone if abs(bounds.top - zone) < 0.5 * self._gap else bounds.top
         share = 0.8 if char in _OVER_THE_STEM else 0.4
         x = span(base, share * top - 0.15 * top, share * top if share > 0.5 else 0.97 * top).centre
+        return x, top
+
+    def _over(self, seat: tuple[float, float], mark: Path) -> tuple[float, float]:
+        (x, top), size = seat, self._style.cap_height
         # A leaning accent looks centred when its foot, more than its box, is over the middle.
         foot = span(mark, 0, 0.2 * box(mark).top).centre
-        gap = self._gap * (0.75 if top > 0.9 * style.cap_height else 1)
+        gap = self._gap * (0.75 if top > 0.9 * size else 1)
         # Low accents such as dots are centred on the height of tall ones, within reason.
-        lift = np.clip((0.2 * style.cap_height - box(mark).top) / 2, 0, 0.3 * gap)
+        lift = np.clip((0.2 * size - box(mark).top) / 2, 0, 0.3 * gap)
         return x - 0.5 * foot, top + gap + lift
 
     def _above(self, char: str, base: str, name: str, mark: Path) -> Addition:
-        return self._beside(base, name, mark, *self._anchor(char, self._parts[base], mark))
+        if (key := (base, char in _OVER_THE_STEM)) not in self._seats:
+            self._seats[key] = self._seat(char, self._parts.upright(base))
+        return self._beside(base, name, mark, *self._over(self._seats[key], mark))
 
     def _beside(
         self, base: str, name: str, mark: Path, x: float, y: float, extra: float = 0
@@ -140,7 +148,7 @@ class _Composer:
         return Addition(self._parts.finish(merged(*paths), advance))
 
     def _foot(self, base: str) -> float:
-        return span(self._parts[base], 0, 0.12 * self._style.x_height).centre
+        return span(self._parts.upright(base), 0, 0.12 * self._style.x_height).centre
 
     def _attached(self, base: str, accent: str, mark: Path) -> Addition:
         path, line = self._parts[base], self._parts.line
@@ -163,7 +171,7 @@ class _Composer:
         if base == "t":
             top = max(top + 0.08 * size, self._style.x_height + 0.05 * size + bounds.top)
         y = top - bounds.top
-        x = span(parts[base], y, top).right + 0.06 * size - bounds.left
+        x = span(parts.upright(base), y, top).right + 0.06 * size - bounds.left
         # Only d and l are as tall as what follows; the mark of ť and Ľ has room above the letter.
         overhang = (
             x + bounds.right + self._style.slant * self._style.x_height / 2 - parts.advance(base)

@@ -71,23 +71,26 @@ class Bridger:
 
         They lead from a `stray` label to another or, without any, between shores that face.
         """
-        one, other, length = _neighbours(ink.shape)
+        one, other, length, starts = _neighbours(ink.shape)
         blankness = np.log(self.level / ink.clip(_BLANK, self.level)) / np.log(self.level / _BLANK)
         price = (self.toll * blankness**2 + _LEAST_PRICE).ravel()
         steps = length * (price[one] + price[other]) / 2
-        graph = sparse.csr_array((steps, (one, other)), (ink.size, ink.size))
+        graph = sparse.csr_array((steps, other, starts), (ink.size, ink.size))
         spent, previous, shore = csgraph.dijkstra(
             graph, False, np.flatnonzero(labels), return_predecessors=True, min_only=True
         )
-        rows, columns = np.indices(ink.shape).reshape(2, -1)
-        place, costs = columns + 1j * rows, spent[one] + spent[other] + steps
+        region = shore if stray is None else labels.ravel()[shore]
+        between = np.flatnonzero(region[one] != region[other])
+        one, other, steps = one[between], other[between], steps[between]
+        costs = spent[one] + spent[other] + steps
         if stray is None:
+            rows, columns = np.indices(ink.shape).reshape(2, -1)
+            place = columns + 1j * rows
             out, back = place[shore[one]] - place[other], place[shore[other]] - place[one]
             meets = ((out * back.conj()).real < -0.7 * np.abs(out * back)) & (costs > steps)
             meets &= np.abs(place[shore[one]] - place[shore[other]]) >= 2
         else:
-            first, second = labels.flat[shore[one]], labels.flat[shore[other]]
-            meets = (first != second) & (stray[first] | stray[second])
+            meets = stray[region[one]] | stray[region[other]]
 
         def to_shore(pixel: int) -> list[int]:
             return [pixel] if previous[pixel] < 0 else [pixel, *to_shore(previous[pixel])]
@@ -122,10 +125,13 @@ def _spans_a_gap(path: np.ndarray, solid: np.ndarray) -> bool:
 
 
 @functools.lru_cache(maxsize=2)
-def _neighbours(shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair of touching pixels, and the distance between them."""
+def _neighbours(shape: tuple[int, ...]) -> tuple[np.ndarray, ...]:
+    """Each pair of touching pixels, in order, their distance, and where each pixel's begin."""
     at = np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
     pairs = [(at[1:], at[:-1]), (at[:, 1:], at[:, :-1])]
     pairs += [(at[1:, 1:], at[:-1, :-1]), (at[1:, :-1], at[:-1, 1:])]
     one, other = (np.concatenate(side, axis=None) for side in zip(*pairs, strict=True))
-    return one, other, np.repeat(np.sqrt([1, 1, 2, 2]), [a.size for a, _ in pairs])
+    length = np.repeat(np.sqrt([1, 1, 2, 2]), [a.size for a, _ in pairs])
+    order = np.lexsort((other, one))
+    starts = one[order].searchsorted(np.arange(at.size + 1)).astype(np.int32)
+    return one[order], other[order], length[order], starts

@@ -62,9 +62,14 @@ def _gaussian(pixels: float) -> np.ndarray:
     return kernel / kernel.sum()
 
 
-@lru_cache(maxsize=4)
 def _upsampler(size: int) -> np.ndarray:
-    """A cubic B-spline along one axis, as a matrix. Sharper kernels ripple with the grid."""
+    """A cubic B-spline along one axis, as a matrix. A smaller one is a larger one's corner."""
+    return _spline(1 << (size - 1).bit_length())[: (size + 2 * _BORDER) * _ZOOM, :size]
+
+
+@lru_cache(maxsize=4)
+def _spline(size: int) -> np.ndarray:
+    """Sharper kernels ripple with the grid."""
     centres = (np.arange((size + 2 * _BORDER) * _ZOOM) + 0.5) / _ZOOM - _BORDER
     x = np.abs(np.subtract.outer(centres, np.arange(size) + 0.5))
     return (((2 - x).clip(0) ** 3 - 4 * (1 - x).clip(0) ** 3) / 6).astype(np.float32)

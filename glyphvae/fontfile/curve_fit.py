@@ -1,4 +1,4 @@
-"""Fitting cubic Béziers to spans of contour, all of a glyph's at once."""
+"""Fitting cubic Béziers to spans of contour, all of a font's at once."""
 
 import cmath
 from typing import NamedTuple
@@ -21,13 +21,11 @@ class Span(NamedTuple):
     start_tangent: complex = 0
     end_tangent: complex = 0
     guide: np.ndarray | None = None  # The points to pass through; None for a straight line.
-    stroke_width: float = np.inf
+    tolerance: float = 0  # In pixels.
 
 
-def fit_spans(
-    spans: list[Span], tolerance: float, splits: int = _MAX_SPLITS
-) -> list[list[Segment]]:
-    """For each span, segments that follow it to within about `tolerance` pixels."""
+def fit_spans(spans: list[Span], splits: int = _MAX_SPLITS) -> list[list[Segment]]:
+    """For each span, segments that follow it to within about its tolerance."""
     segments: list[list[Segment]] = [[(span.end,)] for span in spans]
     curved = {index: span.guide for index, span in enumerate(spans) if span.guide is not None}
     if not curved:
@@ -39,11 +37,9 @@ def fit_spans(
     ):
         span = spans[index]
         segments[index] = [(*pair, span.end)]
-        # The two sides of a hairline must not stray far enough to touch.
-        allowed = min(tolerance, 0.35 * span.stroke_width)
-        if splits and error > allowed and len(guide) >= _MIN_POINTS_TO_SPLIT:
+        if splits and error > span.tolerance and len(guide) >= _MIN_POINTS_TO_SPLIT:
             halves[index] = _halve(span, guide)
-    refitted = fit_spans([half for pair in halves.values() for half in pair], tolerance, splits - 1)
+    refitted = fit_spans([half for pair in halves.values() for half in pair], splits - 1)
     for index, first, second in zip(halves, refitted[::2], refitted[1::2], strict=True):
         segments[index] = first + second
     return segments

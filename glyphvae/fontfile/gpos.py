@@ -140,11 +140,6 @@ def _add_legacy_pairs(font: TTFont, names: Sequence[str], values: np.ndarray) ->
 def _class_subtables(
     font: TTFont, firsts: Classes, seconds: Classes, values: np.ndarray
 ) -> Iterator[Any]:
-    # otlLib's builder makes an object for each pair. Sharing one for each value is much faster.
-    records = {}
-    for value in {0, *np.unique(values).tolist()}:
-        records[value] = otTables.Class2Record()
-        records[value].Value1, records[value].Value2 = builder.buildValue({"XAdvance": value}), None
     step = max(_PAIRS_PER_SUBTABLE // len(seconds), 1)
     for start in range(0, len(firsts), step):
         chunk = firsts[start : start + step]
@@ -154,10 +149,20 @@ def _class_subtables(
         subtable.Coverage = builder.buildCoverage(covered, font.getReverseGlyphMap())
         # Second class 0 is every glyph that is not listed.
         subtable.ClassDef1, subtable.ClassDef2 = _class_def(chunk, 0), _class_def(seconds, 1)
-        subtable.Class1Record = [otTables.Class1Record() for _ in chunk]
-        for record, row in zip(subtable.Class1Record, values[start:].tolist(), strict=False):
-            record.Class2Record = [records[value] for value in (0, *row)]
+        subtable.Class2Count = len(seconds) + 1
+        subtable.Class1Record = [_Row(row) for row in values[start : start + step]]
         yield subtable
+
+
+class _Row(otTables.Class1Record):
+    """A first class's advances, written at once. fontTools would visit an object for each pair."""
+
+    def __init__(self, advances: np.ndarray) -> None:
+        self._advances = np.append(0, advances).astype(">i2")
+
+    def compile(self, writer: Any, font: TTFont) -> None:
+        writer["Class2Count"].setValue(len(self._advances))
+        writer.writeData(self._advances.tobytes())
 
 
 def _class_def(groups: Classes, first: int) -> Any:

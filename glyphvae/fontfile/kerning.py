@@ -5,13 +5,15 @@ Side bearings already make every glyph look right beside a straight letter such 
 is kerned only by how much looser it is than its two halves are against that letter.
 """
 
+import functools
 import unicodedata
 from collections.abc import Mapping
 
 import numpy as np
+from pathops import Path
 
 from glyphvae.fontfile.accents import ACCENTED
-from glyphvae.fontfile.shapes import edges, rectangle, slanted
+from glyphvae.fontfile.shapes import beyond, edges, rectangle, slanted
 from glyphvae.fontfile.style import Style
 from glyphvae.glyphs.outline import Outline
 
@@ -26,7 +28,7 @@ _GAIN = 0.9  # The share of the excess that is taken out.
 _TIGHTEST, _LOOSEST = -0.2, 0.16
 _CLEARANCE = 0.04
 _STEP, _SMALLEST = 0.01, 0.02
-_STRAIGHT = "HНΗNnнп"
+_STRAIGHT, _WALL = "HНΗNnнп", "|"
 _UNKERNED = "_|\\^`~´¨¸ˆ˚˜ˇ¯˙˝˘˛"
 
 
@@ -71,18 +73,29 @@ def _in_units(values: np.ndarray, style: Style) -> np.ndarray:
     return np.round(steps * _STEP * style.cap_height).astype(int)
 
 
-def _margins(outline: Outline, style: Style) -> np.ndarray:
-    """The room to the left and to the right of the ink, in each band of height."""
-    left, right = edges(slanted(outline.path, -style.slant), _HEIGHTS * style.cap_height)
-    shift = style.slant * style.x_height / 2
-    margins = np.stack([left + shift, outline.advance - right - shift]) / style.cap_height
-    return margins.reshape(2, -1, _SAMPLES_PER_BAND).min(axis=2)
+def _margins(outlines: Mapping[str, Outline], style: Style) -> dict[str, np.ndarray]:
+    """The room to the left and to the right of each glyph's ink, in each band of height."""
+
+    def reach(path: Path) -> np.ndarray:
+        left, right = edges(slanted(path, -style.slant), _HEIGHTS * style.cap_height)
+        return np.stack([left, -right]).reshape(2, -1, _SAMPLES_PER_BAND).min(axis=2)
+
+    of_letter = functools.cache(lambda char: reach(outlines[char].path))
+    shift, margins = style.slant * style.x_height / 2, {}
+    for char, (path, advance) in outlines.items():
+        # Most glyphs are a letter and a mark, and the letter need be measured only once.
+        base = ACCENTED.get(char, char)[0]
+        mark = beyond(path, outlines[base].path) if base != char and base in outlines else None
+        sides = np.minimum(of_letter(base), reach(mark)) if mark else of_letter(char)
+        margins[char] = (sides + [[shift], [advance - shift]]) / style.cap_height
+    return margins
 
 
 def _optical(outlines: Mapping[str, Outline], style: Style) -> np.ndarray:
     wall = Outline(slanted(rectangle(0, 0, style.stem, style.cap_height), style.slant), style.stem)
-    straight = next((outlines[char] for char in _STRAIGHT if char in outlines), wall)
-    margins = np.array([_margins(o, style) for o in (*outlines.values(), straight)], np.float32)
+    measured = _margins({**outlines, _WALL: wall}, style)
+    straight = next(char for char in (*_STRAIGHT, _WALL) if char in measured)
+    margins = np.array([measured[char] for char in (*outlines, straight)], np.float32)
 
     bands = _HEIGHTS[::_SAMPLES_PER_BAND].astype(np.float32)
     felt = (margins[:, :, None] + _REACH * abs(bands[:, None] - bands)).min(axis=3)

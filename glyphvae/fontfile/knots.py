@@ -25,7 +25,7 @@ class Knot(NamedTuple):
     starts_line: bool = False
 
 
-def split_into_spans(contour: Contour, box: Box, blur: float) -> list[Span]:
+def split_into_spans(contour: Contour, box: Box, blur: float, tolerance: float) -> list[Span]:
     """The contour from each on-curve point to the next."""
     count = len(contour.points)
     corners = find_corners(contour, blur)
@@ -52,9 +52,9 @@ def split_into_spans(contour: Contour, box: Box, blur: float) -> list[Span]:
         for a, b in pairwise([start, *_extrema(smoothed, start, end, box), end]):
             inside = np.arange(a.last, b.first + 1) % count
             guide = _anchored(smoothed[inside], a, b)
-            spans.append(
-                Span(a.point, b.point, a.tangent, b.tangent, guide, contour.widths[inside].min())
-            )
+            # The two sides of a hairline must not stray far enough to touch.
+            allowed = min(tolerance, 0.35 * contour.widths[inside].min())
+            spans.append(Span(a.point, b.point, a.tangent, b.tangent, guide, allowed))
     return spans
 
 

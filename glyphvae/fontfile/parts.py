@@ -20,15 +20,19 @@ class Parts:
 
     def __init__(self, outlines: Mapping[str, Outline], style: Style) -> None:
         self.outlines, self.style = dict(outlines), style
-        self._upright: dict[str, Path] = {}
+        self._merged: dict[str, Path] = {}
 
     def __contains__(self, char: str) -> bool:
         return char in self.outlines
 
     def __getitem__(self, char: str) -> Path:
-        if char not in self._upright:
-            self._upright[char] = merged(slanted(self.outline(char).path, -self.style.slant))
-        return self._upright[char]
+        if char not in self._merged:
+            self._merged[char] = merged(self.upright(char))
+        return self._merged[char]
+
+    def upright(self, char: str) -> Path:
+        """Enough for measuring. In a textured letter, removing overlaps is slow."""
+        return slanted(self.outline(char).path, -self.style.slant)
 
     def outline(self, char: str) -> Outline:
         if char not in self.outlines:
@@ -36,17 +40,17 @@ class Parts:
         return self.outlines[char]
 
     def box(self, char: str) -> Box:
-        return box(self[char])
+        return box(self.upright(char))
 
     def advance(self, char: str) -> float:
         return self.outline(char).advance
 
     def finish(self, path: Path, advance: float) -> Outline:
-        """Leans an upright drawing like the font, and in a monospaced font fits it to the cell."""
+        """Leans a merged, upright drawing like the font, and fits it to a monospaced cell."""
         if pitch := self.style.pitch:
             squeeze = min(pitch / advance, 1)
             path = moved(path.transform(squeeze, 0, 0, 1), (pitch - squeeze * advance) / 2)
-        return Outline(merged(slanted(path, self.style.slant)), pitch or round(advance))
+        return Outline(slanted(path, self.style.slant), pitch or round(advance))
 
     def spaced(self, path: Path, bearing: float) -> Outline:
         """Finishes a drawing with the same room on either side."""

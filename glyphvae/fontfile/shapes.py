@@ -1,12 +1,14 @@
 """Moving, joining and measuring filled paths."""
 
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import pathops
 from pathops import Path, PathVerb
 
+_TOUCHING = 1e-3
 _STEPS = np.linspace(0, 1, 5)[:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
 
@@ -82,14 +84,28 @@ def together(*paths: Path) -> Path:
     return result
 
 
+def beyond(path: Path, start: Path) -> Path | None:
+    """The other contours of a path that begins with those of `start`."""
+    if path.points[: len(points := start.points)] != points:
+        return None
+    return together(Path(), *islice(path.contours, len(start), None))
+
+
 def merged(*paths: Path) -> Path:
     """The ink of all the paths without overlaps, outer contours anticlockwise."""
     if len(paths) > 1:
-        paths = tuple(map(merged, paths))
+        paths = tuple(map(_anticlockwise, paths))
     # Skia gives up on some nearly coincident curves. The overlapping contours draw the same ink.
     with suppress(pathops.PathOpsError):
         return pathops.simplify(together(*paths))
     return together(*paths)
+
+
+def _anticlockwise(path: Path) -> Path:
+    """Or its ink would cancel that of a path that it overlaps."""
+    turned = Path(path)
+    turned.clockwise = False
+    return turned
 
 
 def cropped(path: Path, **sides: float) -> Path:
@@ -121,16 +137,20 @@ def chords(path: Path) -> np.ndarray:
     return np.stack([samples[:, :-1], samples[:, 1:]], axis=2).reshape(-1, 2, 2)
 
 
-def _crossings(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each place where a contour passes one of the heights, that height's index and the x."""
-    (x0, y0), (x1, y1) = chords(path).transpose(1, 2, 0)
-    rows, at = np.nonzero((y0 <= heights[:, None]) != (y1 <= heights[:, None]))
-    return rows, x0[at] + (heights[rows] - y0[at]) * (x1[at] - x0[at]) / (y1[at] - y0[at])
+def _crossings(lines: np.ndarray, heights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each place where a chord passes a height: the height's index, x, and whether it rises."""
+    (x0, y0), (x1, y1) = lines.transpose(1, 2, 0)
+    order = np.argsort(heights)
+    first, last = heights[order].searchsorted([np.minimum(y0, y1), np.maximum(y0, y1)])
+    at = np.repeat(np.arange(len(lines)), last - first)
+    rows = order[np.arange(len(at)) + (last - np.cumsum(last - first))[at]]
+    rise = y1[at] - y0[at]
+    return rows, x0[at] + (heights[rows] - y0[at]) * (x1[at] - x0[at]) / rise, rise > 0
 
 
 def edges(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The leftmost and rightmost ink at each height; +inf and -inf where there is none."""
-    rows, xs = _crossings(path, heights)
+    rows, xs, _ = _crossings(chords(path), heights)
     left, right = np.full(len(heights), np.inf), np.full(len(heights), -np.inf)
     np.minimum.at(left, rows, xs)
     np.maximum.at(right, rows, xs)
@@ -138,9 +158,14 @@ def edges(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def runs(path: Path, heights: np.ndarray) -> np.ndarray:
-    """The (start, end) of every stretch of ink along the heights. The path has no overlaps."""
-    rows, xs = _crossings(path, heights)
-    return xs[np.lexsort((xs, rows))].reshape(-1, 2)
+    """The (start, end) of every stretch of ink along the heights. Contours may overlap."""
+    rows, xs, rises = _crossings(chords(path), heights)
+    order = np.lexsort((xs, rows))
+    rows, xs, winding = rows[order], xs[order], np.cumsum(np.where(rises[order], 1, -1))
+    inside = winding != 0
+    # Contours that only touch leave no gap.
+    inside[:-1] |= (np.diff(xs) < _TOUCHING) & (np.diff(rows) == 0)
+    return xs[np.diff(inside, prepend=False)].reshape(-1, 2)
 
 
 def span(path: Path, bottom: float, top: float) -> Box:

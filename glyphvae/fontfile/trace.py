@@ -1,5 +1,6 @@
 """A glyph's raster to curves."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
@@ -9,7 +10,7 @@ from fontTools.misc.transform import Transform
 
 from glyphvae.fontfile.box import Box
 from glyphvae.fontfile.contours import Contour, find_contours
-from glyphvae.fontfile.curve_fit import Segment, fit_spans
+from glyphvae.fontfile.curve_fit import Segment, Span, fit_spans
 from glyphvae.fontfile.knots import split_into_spans
 from glyphvae.fontfile.overlaps import remove_overlaps
 from glyphvae.fontfile.sharpen import estimate_blur, sharpen
@@ -26,20 +27,36 @@ def trace(glyph: Glyph, units_per_em: int) -> Outline:
 
     Contours are closed, made of lines and cubics, and do not overlap; outer ones run anticlockwise.
     """
-    metrics = Metrics(*map(float, glyph.metrics))
-    if glyph.raster.dtype == bool:
-        return Outline(_squares(glyph.raster, metrics), metrics.advance)
-    contours, blur = edges_of(glyph.raster)
-    if not (contours and metrics.right > metrics.left and metrics.top > metrics.bottom):
-        return Outline(pathops.Path(), metrics.advance)
-    to_pixels = metrics.to_pixels(glyph.raster.shape)
+    return trace_each([glyph], units_per_em)[0]
+
+
+def trace_each(glyphs: Iterable[Glyph], units_per_em: int) -> list[Outline]:
+    """`trace` for each glyph. Fitting all their curves together takes a third of the time."""
+    glyphs = [glyph._replace(metrics=Metrics(*map(float, glyph.metrics))) for glyph in glyphs]
+    drafts = [_spans(glyph, units_per_em) for glyph in glyphs]
+    fitted = iter(fit_spans([span for draft in drafts for loop in draft for span in loop]))
+    outlines = []
+    for (raster, metrics), draft in zip(glyphs, drafts, strict=True):
+        path = _squares(raster, metrics) if raster.dtype == bool else pathops.Path()
+        if loops := [sum(islice(fitted, len(loop)), []) for loop in draft]:
+            path = remove_overlaps(_draw(loops, metrics.to_pixels(raster.shape).inverse()))
+        outlines.append(Outline(path, metrics.advance))
+    return outlines
+
+
+def _spans(glyph: Glyph, units_per_em: int) -> list[list[Span]]:
+    """Those of each contour. A bitmap has none."""
+    raster, metrics = glyph
+    if raster.dtype == bool or not (metrics.width > 0 and metrics.height > 0):
+        return []
+    contours, blur = edges_of(raster)
+    if not contours:
+        return []
+    to_pixels = metrics.to_pixels(raster.shape)
     box = Box.of(metrics, to_pixels)
-    spans = [split_into_spans(contour, box, blur) for contour in box.fill(contours)]
     pixels_per_em = units_per_em * min(to_pixels.xx, -to_pixels.yy)
     tolerance = max(_TOLERANCE_PIXELS, _TOLERANCE_EMS * pixels_per_em)
-    fitted = iter(fit_spans([span for loop in spans for span in loop], tolerance))
-    loops = [sum(islice(fitted, len(loop)), []) for loop in spans]
-    return Outline(remove_overlaps(_draw(loops, to_pixels.inverse())), metrics.advance)
+    return [split_into_spans(contour, box, blur, tolerance) for contour in box.fill(contours)]
 
 
 def edges_of(raster: np.ndarray) -> tuple[list[Contour], float]:

@@ -57,40 +57,44 @@ class Shadow:
         guess = cls(faces, line, (right - left, below - above), size)
         # The box gives a hairline's width only roughly.
         tried = [replace(guess, line=line * factor) for factor in (0.6, 0.8, 1, 1.2)]
+        drawn = {char: guess._traced(face) for char, face in faces.items()}
         likeness = [
-            median(_likeness(s.apply(c, faces[c]), letters[c]) for c in faces) for s in tried
+            median(_likeness(s._around(faces[c].metrics, *drawn[c]), letters[c]) for c in faces)
+            for s in tried
         ]
         return tried[np.argmax(likeness)] if max(likeness) > _LEAST_LIKENESS else None
 
     def apply(self, char: str, face: Glyph) -> Glyph:
         """The line and shadow of a face, in a raster fine enough for them."""
+        return self._around(face.metrics, *self._traced(face))
+
+    def _traced(self, face: Glyph) -> tuple[FreeTypePen, Metrics]:
+        """Through curves, so that the line follows straight stems and sharp corners."""
+        # The tracer's tolerances suit an em of about a thousand units.
+        frame = face.metrics.scaled(1000 / (_NOMINAL_EM * self.size))
+        trace(face._replace(metrics=frame), 1000).path.draw(pen := FreeTypePen(None))
+        return pen, frame
+
+    def _around(self, box: Metrics, face: FreeTypePen, frame: Metrics) -> Glyph:
         import cv2
 
         # The line is a whole number of pixels wide.
         radius = max(1, round(self.line * _PIXELS_A_LETTER / self.size))
-        scale, box = radius / self.line, face.metrics
+        scale = radius / self.line
         right, down = (round(scale * distance) for distance in self.drag)
         before, above = radius + max(-right, 0), radius + max(-down, 0)
         after, below = radius + max(right, 0), radius + max(down, 0)
         padding = ((above + MARGIN, below + MARGIN), (before + MARGIN, after + MARGIN))
-        white = np.pad(self._rendered(face, scale), padding)
+        rows, columns = (max(1, round(scale * side)) for side in (box.height, box.width))
+        x, y = columns / frame.width, rows / frame.height
+        white = face.array(columns, rows, (x, 0, 0, y, -x * frame.left, -y * frame.bottom))
+        white = np.pad(white.astype("f4"), padding)
         disc = np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1]) < radius + 0.4
         body = cv2.dilate(white, disc.astype(np.uint8))
         way = np.linspace((0, 0), (right, down), max(abs(right), abs(down)) + 1)
         copies = (cv2.warpAffine(body, np.c_[np.eye(2), step], body.shape[::-1]) for step in way)
         grown = np.array([-before, -below, after, above, 0]) / scale
         return Glyph(functools.reduce(np.maximum, copies) - white, Metrics(*(grown + box).tolist()))
-
-    def _rendered(self, face: Glyph, scale: float) -> np.ndarray:
-        """Its box, through curves, so that the line follows straight stems and sharp corners."""
-        # The tracer's tolerances suit an em of about a thousand units.
-        box = face.metrics.scaled(1000 / (_NOMINAL_EM * self.size))
-        trace(face._replace(metrics=box), 1000).path.draw(pen := FreeTypePen(None))
-        rows, columns = (
-            max(1, round(scale * side)) for side in (face.metrics.height, face.metrics.width)
-        )
-        x, y = columns / box.width, rows / box.height
-        return pen.array(columns, rows, (x, 0, 0, y, -x * box.left, -y * box.bottom)).astype("f4")
 
 
 def _enclosed(ink: np.ndarray) -> tuple[np.ndarray, int]:

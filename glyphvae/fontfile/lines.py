@@ -104,11 +104,13 @@ def _spans(points: np.ndarray, first: int, last: int, noise: float) -> list[tupl
     counts = stops - starts
     mean, square, norm = (sums.take(stops, 1) - sums.take(starts, 1)) * (1 / counts)
     variance = (norm.real - np.abs(mean) ** 2 - np.abs(square - mean**2)) / 2
-    counts *= variance < (0.6 * _allowance(noise, counts)) ** 2
-    spans = []
-    while counts[best := counts.argmax()]:
+    fits = variance < (0.6 * _allowance(noise, counts)) ** 2
+    starts, stops, spans = starts[fits], stops[fits], []
+    while len(starts):
+        best = (stops - starts).argmax()
         spans.append((first + int(starts[best]), first + int(stops[best]) - 1))
-        counts *= (starts >= stops[best]) | (stops <= starts[best])
+        apart = (starts >= stops[best]) | (stops <= starts[best])
+        starts, stops = starts[apart], stops[apart]
     return spans
 
 
@@ -120,7 +122,7 @@ def _settle(
     length = stop - start
     trim = length // 8
     line = _fit(points, start + trim * (start > first), stop - trim * (stop < last))
-    offsets = np.abs(_offsets(points[first : last + 1], line)).tolist()
+    offsets = np.abs(_offsets(points[first : last + 1], line))
     # A curve leaves its tangent gradually; after a line, the contour leaves soon and fast.
     limit = _allowance(noise, length)
     lingering = 0

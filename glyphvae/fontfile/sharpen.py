@@ -7,6 +7,7 @@ import numpy as np
 _MAX_BLUR = 0.8
 _NEGLIGIBLE_BLUR = 0.3
 _ITERATIONS = 10
+_STEEPEST = 40
 
 
 def estimate_blur(raster: np.ndarray) -> float:
@@ -14,7 +15,7 @@ def estimate_blur(raster: np.ndarray) -> float:
     # A sharp edge rises fully within two pixels, wherever it falls on the grid.
     rises = np.abs(np.append(raster[2:] - raster[:-2], raster[:, 2:] - raster[:, :-2]))
     # A glyph of faint hairlines has no full edge, and counts as blurred because that helps it.
-    steepest = np.partition(rises, -40)[-40:].mean() / max(raster.max(), 0.8)
+    steepest = np.sort(rises[rises > 0])[-_STEEPEST:].sum() / _STEEPEST / max(raster.max(), 0.8)
     # What that rise is for an edge under each blur.
     return float(np.interp(steepest, [0.75, 0.81, 0.87, 0.92, 0.98], [_MAX_BLUR, 0.7, 0.6, 0.5, 0]))
 

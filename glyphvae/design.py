@@ -72,7 +72,7 @@ def draw(
         part = replace(source, glyphs=dict(given)), replace(design, variants=variants)
         glyphs, their_doubts = _drawn(file, *part, "".join(dict.fromkeys(names.values())))
         if effect:
-            glyphs = {char: effect.apply(char, glyph) for char, glyph in glyphs.items()}
+            glyphs = effect.apply(glyphs)
         for char, name in names.items():
             made[char], doubts[char] = glyphs[name], their_doubts[name]
     return {char: made[char] for char in wanted}, doubts

@@ -45,7 +45,10 @@ class Dots:
         plain = {c: _lined(dots, pitch, scale, letters[c]) for c, dots in centres.items()}
         return cls({char: glyph for char, glyph in plain.items() if glyph}, width, pitch)
 
-    def apply(self, char: str, glyph: Glyph) -> Glyph:
+    def apply(self, made: Mapping[str, Glyph]) -> dict[str, Glyph]:
+        return {char: self._dotted(glyph) for char, glyph in made.items()}
+
+    def _dotted(self, glyph: Glyph) -> Glyph:
         """A bitmap whose cells are the size of a dot."""
         box = glyph.metrics
         rows, columns = (max(1, round(side / self.width)) for side in (box.height, box.width))

@@ -50,7 +50,10 @@ class PixelGrid:
                 return cls(plain, cell, standing[0].left, baseline)
         return None
 
-    def apply(self, char: str, glyph: Glyph) -> Glyph:
+    def apply(self, made: Mapping[str, Glyph]) -> dict[str, Glyph]:
+        return {char: self._snapped(char, glyph) for char, glyph in made.items()}
+
+    def _snapped(self, char: str, glyph: Glyph) -> Glyph:
         """A bitmap, of the width and level that keep the character's anatomy and change least."""
         box, cell = glyph.metrics, self.cell
         bottom, across = round(box.bottom / cell), box.width / cell

@@ -12,11 +12,12 @@ from typing import Self
 
 import numpy as np
 from fontTools.pens.freetypePen import FreeTypePen
+from pathops import Path
 from scipy import ndimage
 
 from glyphvae.fontfile.anatomy import USUAL
 from glyphvae.fontfile.bridges import count_holes
-from glyphvae.fontfile.trace import trace
+from glyphvae.fontfile.trace import trace_each
 from glyphvae.glyphs.glyph import MARGIN, Glyph, Metrics
 from glyphvae.glyphs.picture import Picture
 
@@ -25,6 +26,7 @@ _THINNEST_LINE, _THICKEST_LINE = 0.006, 0.1  # In letter heights.
 _HAIRLINE = 0.2  # The faintest ink that still encloses a face.
 _HOLLOW_SHARE, _LEAST_LIKENESS = 0.7, 0.7
 _NOMINAL_EM = 1.4  # In letter heights.
+_TRACED_EM = 1000  # What the tracer's tolerances suit.
 
 
 @dataclass(frozen=True)
@@ -57,25 +59,26 @@ class Shadow:
         guess = cls(faces, line, (right - left, below - above), size)
         # The box gives a hairline's width only roughly.
         tried = [replace(guess, line=line * factor) for factor in (0.6, 0.8, 1, 1.2)]
-        drawn = {char: guess._traced(face) for char, face in faces.items()}
+        drawn = guess._traced(faces)
         likeness = [
-            median(_likeness(s._around(faces[c].metrics, *drawn[c]), letters[c]) for c in faces)
+            median(_likeness(s._around(faces[c].metrics, drawn[c]), letters[c]) for c in faces)
             for s in tried
         ]
         return tried[np.argmax(likeness)] if max(likeness) > _LEAST_LIKENESS else None
 
-    def apply(self, char: str, face: Glyph) -> Glyph:
-        """The line and shadow of a face, in a raster fine enough for them."""
-        return self._around(face.metrics, *self._traced(face))
+    def apply(self, faces: Mapping[str, Glyph]) -> dict[str, Glyph]:
+        """The line and shadow of each face, in a raster fine enough for them."""
+        return {c: self._around(faces[c].metrics, path) for c, path in self._traced(faces).items()}
 
-    def _traced(self, face: Glyph) -> tuple[FreeTypePen, Metrics]:
+    def _traced(self, faces: Mapping[str, Glyph]) -> dict[str, Path]:
         """Through curves, so that the line follows straight stems and sharp corners."""
-        # The tracer's tolerances suit an em of about a thousand units.
-        frame = face.metrics.scaled(1000 / (_NOMINAL_EM * self.size))
-        trace(face._replace(metrics=frame), 1000).path.draw(pen := FreeTypePen(None))
-        return pen, frame
+        framed = (face._replace(metrics=self._frame(face.metrics)) for face in faces.values())
+        return {c: o.path for c, o in zip(faces, trace_each(framed, _TRACED_EM), strict=True)}
 
-    def _around(self, box: Metrics, face: FreeTypePen, frame: Metrics) -> Glyph:
+    def _frame(self, box: Metrics) -> Metrics:
+        return box.scaled(_TRACED_EM / (_NOMINAL_EM * self.size))
+
+    def _around(self, box: Metrics, face: Path) -> Glyph:
         import cv2
 
         # The line is a whole number of pixels wide.
@@ -86,8 +89,10 @@ class Shadow:
         after, below = radius + max(right, 0), radius + max(down, 0)
         padding = ((above + MARGIN, below + MARGIN), (before + MARGIN, after + MARGIN))
         rows, columns = (max(1, round(scale * side)) for side in (box.height, box.width))
+        face.draw(pen := FreeTypePen(None))
+        frame = self._frame(box)
         x, y = columns / frame.width, rows / frame.height
-        white = face.array(columns, rows, (x, 0, 0, y, -x * frame.left, -y * frame.bottom))
+        white = pen.array(columns, rows, (x, 0, 0, y, -x * frame.left, -y * frame.bottom))
         white = np.pad(white.astype("f4"), padding)
         disc = np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1]) < radius + 0.4
         body = cv2.dilate(white, disc.astype(np.uint8))

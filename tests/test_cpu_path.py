@@ -48,6 +48,8 @@ def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus):
     keras.utils.set_random_seed(0)
     model = tiny_model("paper", corpus, cauchy_scale=1.0, fonts_per_batch=2, targets_per_font=2)
     inputs, batch, results = inputs_of(model, corpus), batch_of(model, corpus), []
+    # Too many to draw at once, and not a number that splits evenly.
+    inputs["wanted"] = np.tile(np.arange(11, dtype=np.int32), (2, 1))
     # Instance norm undoes most biases, so their gradients are rounding error.
     layers = [*model.encoder.per_glyph.layers, model.decoder.seed, *model.decoder.refiners]
     layers += [transposed.kernel_output for transposed in model.decoder.transposed]

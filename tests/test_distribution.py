@@ -5,7 +5,9 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
+import joblib
 import keras
 import numpy as np
 import pytest
@@ -16,6 +18,8 @@ from tiny_models import SMALL, tiny_model, tiny_preset
 from glyphvae import modelfile
 from glyphvae.errors import InputError
 from glyphvae.model import saving
+from glyphvae.model.lanes import open_lanes
+from glyphvae.presets import PRESETS
 from glyphvae.run_settings import RunSettings
 from glyphvae.training.batches import Batches
 from glyphvae.training.cluster import Cluster
@@ -64,6 +68,20 @@ def test_two_replicas_or_lanes_make_one_devices_clipped_update(name, fonts, ways
     for two, shared_loss in shared:
         assert np.linalg.norm(one - two) < 0.005
         assert shared_loss == pytest.approx(loss, rel=1e-5)
+
+
+def test_lanes_open_only_where_they_help_and_before_tensorflow_runs(monkeypatch):
+    threads = Mock()
+    monkeypatch.setattr(tf.config.threading, "set_intra_op_parallelism_threads", threads)
+    for cores, name in (5, "default"), (24, "default"), (2, "paper"):
+        monkeypatch.setattr(joblib, "cpu_count", Mock(return_value=cores))
+        assert open_lanes(PRESETS[name]) == 1
+    assert not threads.called
+    assert open_lanes(PRESETS["default"].changed({"fonts_per_batch": 3})) == 1
+    assert open_lanes(PRESETS["default"]) == 2
+    threads.assert_called_once_with(1)
+    threads.side_effect = RuntimeError
+    assert open_lanes(PRESETS["default"]) == 1
 
 
 def test_muon_keeps_two_replicas_alike():

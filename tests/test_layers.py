@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import ndimage
 
+from glyphvae.model.layers import wide_dense
 from glyphvae.model.layers.forgiving_warp import displace
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
@@ -17,6 +18,7 @@ from glyphvae.model.layers.metric_scaler import MetricScaler
 from glyphvae.model.layers.residual import Residual
 from glyphvae.model.layers.set_attention import SetAttention
 from glyphvae.model.tensors import depth_to_space, space_to_depth
+from glyphvae.training.cluster import Cluster
 
 seeds = st.integers(0, 2**16)
 GEOMETRIES = [(5, 2), (5, 1), (2, 2), (4, 2), (3, 3)]
@@ -115,6 +117,22 @@ def test_a_layer_states_its_shape_and_survives_saving(layer, inputs, tmp_path):
     model.save(tmp_path / "layer.keras")
     assert model(values).shape[1:] == model.output_shape[1:]
     assert_allclose(keras.saving.load_model(tmp_path / "layer.keras")(values), model(values))
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_wide_kernel_loads_in_pieces_onto_every_device(mirrored, monkeypatch):
+    monkeypatch.setattr(wide_dense, "_BYTES_AT_ONCE", 40)
+    rng, strategy = np.random.default_rng(0), Cluster("mirrored" if mirrored else "single").strategy
+    kernel, bias = normal(rng, 7, 4), normal(rng, 4)
+    with strategy.scope():
+        layer = wide_dense.WideDense(4)
+        layer.build((None, 7))
+        layer.load_own_variables({"0": kernel.copy(), "1": bias})
+    for weight, expected in zip(layer.weights, (kernel, bias), strict=True):
+        for copy in strategy.experimental_local_results(weight.value):
+            assert_allclose(copy.numpy(), expected)
+    with pytest.raises(ValueError, match="shape"):
+        layer.load_own_variables({"0": kernel[:5].copy(), "1": bias})
 
 
 @given(seeds)

@@ -62,7 +62,9 @@ def draw_capitals(folder: str, model_path: str = "") -> dict:
 def train_paper(folder: str) -> dict:
     batch, losses = dict(np.load(f"{folder}/batch.npz")), []
     with precision("auto", PAPER):
-        step = tf.function(_compiled(saving.load(modelfile.inspect(folder)), PAPER).train_step)
+        model = saving.create(PAPER, CAPITALS)
+    saving.load_weights(model, modelfile.inspect(folder))
+    step = tf.function(_compiled(model, PAPER).train_step)
     return {
         "seconds": seconds(lambda: losses.append(float(step(batch)["loss"])), 2),
         "losses": losses,

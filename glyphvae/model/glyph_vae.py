@@ -154,7 +154,8 @@ class GlyphVAE(FontModel):
             code = forms.take(plan["code"], form)
             drawn = {"output": self._draw(code, offsets, z, memory), "code": code}
         else:
-            drawn, cost = {"output": ops.cast(self.decoder(self.embedding(ids), z), "float32")}, 0.0
+            ink = self.decoder(self.embedding(ids), z, training=True)
+            drawn, cost = {"output": ops.cast(ink, "float32")}, 0.0
         cost += self._raster_cost(drawn["output"], target)
         log_likelihood = -ops.sum(ops.where(batch["wanted"] >= 0, cost, 0.0), axis=1)
         kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])

@@ -125,10 +125,10 @@ class ConvolutionalDecoder(keras.layers.Layer):
             refiner.build(transposed.compute_output_shape(shape, z_shape)[1:])
             shape = (None, *refiner.output_shape)
 
-    def call(self, embedded: Tensor, z: Tensor) -> Tensor:
+    def call(self, embedded: Tensor, z: Tensor, training: bool = False) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
         if self.on_cpu_path:
-            return cpu_path.decode(self.transposed, self.refiners, grid, z)
+            return cpu_path.decode(self.transposed, self.refiners, grid, z, training)
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
             grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
         return ops.squeeze(grid, -1)

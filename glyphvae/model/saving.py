@@ -1,12 +1,14 @@
 """Creating, saving and loading models."""
 
 import json
+import math
 import tempfile
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from glyphvae.errors import InputError
@@ -19,6 +21,7 @@ from glyphvae.presets import Preset
 
 _WEIGHTS_MEMBER = "model.weights.h5"
 _MOST_COMPRESSION = 100
+_ALIGNMENT = 64  # Bytes, as TensorFlow requires.
 
 
 def create(preset: Preset, charset: str) -> FontModel:
@@ -46,8 +49,17 @@ def load(file: ModelFile) -> FontModel:
 def _left_empty(create_variable: Callable[..., tf.Variable], **settings: Any) -> tf.Variable:
     """Random weights that are about to be replaced would double the time and memory of loading."""
     if settings["dtype"] == "float32":
-        settings["initial_value"] = tf.raw_ops.Empty(shape=settings["shape"], dtype=tf.float32)
+        settings["initial_value"] = _untouched(settings["shape"])
     return create_variable(**settings)
+
+
+def _untouched(shape: tuple[int, ...]) -> tf.Tensor:
+    """In NumPy's memory. In TensorFlow's pool, the `paper` model would take 170 MB more to draw."""
+    size = 4 * math.prod(shape)
+    room = np.empty(size + _ALIGNMENT, np.uint8)
+    start = -room.ctypes.data % _ALIGNMENT
+    array = room[start : start + size].view(np.float32).reshape(shape)
+    return tf.experimental.dlpack.from_dlpack(array.__dlpack__())
 
 
 def load_weights(model: FontModel, file: ModelFile) -> None:

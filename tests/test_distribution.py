@@ -84,6 +84,16 @@ def test_lanes_open_only_where_they_help_and_before_tensorflow_runs(monkeypatch)
     assert open_lanes(PRESETS["default"]) == 1
 
 
+def test_train_py_opens_its_lanes_in_time(corpus_folder, tmp_path):
+    code = "import joblib, runpy; joblib.cpu_count = lambda: 2\n"
+    code += "runpy.run_path('train.py', run_name='__main__')"
+    command = [sys.executable, "-c", code, f"--data={corpus_folder}", f"--model_dir={tmp_path}"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as run:
+        said = next((line for line in run.stderr if line.startswith("Training")), "")
+        run.kill()
+    assert "of 2 lane(s)" in said
+
+
 def test_muon_keeps_two_replicas_alike():
     strategy = Cluster("mirrored").strategy
     with strategy.scope():

@@ -10,17 +10,21 @@ import tensorflow as tf
 
 from glyphvae.errors import InputError
 from glyphvae.model.font_model import FontModel
+from glyphvae.model.lanes import open_lanes
 from glyphvae.model.tensors import Tensor, Tensors
+from glyphvae.presets import PAPER, Preset
 
 
 class Cluster:
     """A `tf.distribute` strategy by name. Only the chief validates and writes files.
 
     `mirrored` replicates over every GPU or, with none, over every logical CPU device.
-    `multi_worker` does so in each process that TF_CONFIG lists.
+    `multi_worker` does so in each process that TF_CONFIG lists. `single` gives a few cores a lane
+    each, if the preset gains by it.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, preset: Preset = PAPER) -> None:
+        self.lanes = open_lanes(preset) if name == "single" else 1
         self._alone = name != "multi_worker"
         self.is_chief = self._alone or _is_chief()
         self.strategy = _strategy(name)

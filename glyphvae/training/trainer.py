@@ -21,7 +21,6 @@ from glyphvae.corpus.neighbours import hard_subset
 from glyphvae.errors import InputError
 from glyphvae.model import saving
 from glyphvae.model.font_model import FontModel
-from glyphvae.model.lanes import open_lanes
 from glyphvae.model.tensors import Tensors
 from glyphvae.presets import Preset
 from glyphvae.run_settings import RunSettings
@@ -44,7 +43,7 @@ _log = logging.getLogger(__name__)
 
 def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path | None:
     """Trains, or resumes the run in `run.model_dir`. The chief returns the best model's path."""
-    cluster, folder = Cluster(run.strategy), RunFolder(run.model_dir)
+    cluster, folder = Cluster(run.strategy, preset), RunFolder(run.model_dir)
     try:
         with folder.writing() if cluster.is_chief else nullcontext():
             Trainer(corpus, preset, run, cluster, folder).train()
@@ -72,12 +71,11 @@ class Trainer:
             dev_rows = train_rows
         self.batches = Batches(corpus, train_rows, preset, run.seed)
 
-        lanes = open_lanes(preset) if run.strategy == "single" else 1
         origin = origin_of(corpus, run)
         checkpoint = folder.resumable(preset, origin)
         with cluster.strategy.scope(), precision(run.precision, preset):
             self.model = self._build(corpus, checkpoint)
-        self.model.lanes = lanes
+        self.model.lanes = cluster.lanes
         if checkpoint:
             self.progress = Progress(**checkpoint.record)
             _log.info("Resuming %s from step %d.", folder.path, self.progress.step)
@@ -90,11 +88,12 @@ class Trainer:
         self._recent: dict[str, list[float]] = defaultdict(list)
         self._checkpoint_due = 0.0
         _log.info(
-            "Training %s (%.1f M parameters) on %d fonts, with %d replica(s).",
+            "Training %s (%.1f M parameters) on %d fonts, with %d replica(s) of %d lane(s).",
             preset.name,
             self.model.count_params() / 1e6,
             len(train_rows),
             cluster.strategy.num_replicas_in_sync,
+            cluster.lanes,
         )
 
     def _build(self, corpus: Corpus, checkpoint: modelfile.ModelFile | None) -> FontModel:

@@ -34,7 +34,8 @@ class Contour(NamedTuple):
 def find_contours(raster: np.ndarray) -> list[Contour]:
     """The edges of every piece and hole but specks and pinholes."""
     field = _upsampler(raster.shape[0]) @ raster @ _upsampler(raster.shape[1]).T
-    generator = contourpy.contour_generator(z=_lift_thin_features(field), line_type="Separate")
+    x, y = np.meshgrid(*(np.arange(float(side)) for side in field.shape[::-1]), copy=False)
+    generator = contourpy.contour_generator(x, y, _lift_thin_features(field), line_type="Separate")
     contours = []
     for line in generator.lines(0.5):
         loop = ((np.asarray(line) + 0.5) / _ZOOM - _BORDER).view(complex)[:, 0]
@@ -85,15 +86,18 @@ def _lift_thin_features(field: np.ndarray) -> np.ndarray:
     flat, row = field.ravel(), field.shape[1]
     start, stop = 4 * row, flat.size - 4 * row
     middle = flat[start:stop]
-    floor, ceiling = np.ones_like(middle), np.zeros_like(middle)
+    floor, ceiling, spare = np.ones_like(middle), np.zeros_like(middle), np.empty_like(middle)
     for down, right in _NEIGHBOURS:
         shift = down * row + right
         sides = flat[start - shift : stop - shift], flat[start + shift : stop + shift]
-        np.minimum(floor, np.maximum(*sides), out=floor)
-        np.maximum(ceiling, np.minimum(*sides), out=ceiling)
+        np.minimum(floor, np.maximum(*sides, out=spare), out=floor)
+        np.maximum(ceiling, np.minimum(*sides, out=spare), out=ceiling)
+    # Elsewhere a point is on neither a ridge nor a valley.
+    thin = np.flatnonzero(ceiling > floor)
+    middle, floor, ceiling = middle[thin], floor[thin], ceiling[thin]
     ridge = (np.minimum(middle, ceiling) - floor).clip(0)
     valley = (ceiling - np.maximum(middle, floor)).clip(0)
-    lifted.ravel()[start:stop] += _RIDGE_GAIN * ridge - _VALLEY_GAIN * valley
+    lifted.ravel()[start + thin] += _RIDGE_GAIN * ridge - _VALLEY_GAIN * valley
     return lifted
 
 

@@ -23,7 +23,7 @@ from fontTools.ttLib import TTFont
 from glyphvae.errors import InputError
 from glyphvae.fontfile.accents import COMPOSABLE
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.shapes import box, merged, rectangle, together
+from glyphvae.fontfile.shapes import box, merged, polygon, rectangle, together
 from glyphvae.glyphs.outline import Outline
 
 
@@ -48,6 +48,18 @@ def test_accents_line_up_clear_of_their_letters(sans):
     for accented, base in ("óo", "ÉE"):
         assert 20 < accent(glyphs[accented]).bottom - box(glyphs[base].path).top < 120
         assert glyphs[accented].advance == glyphs[base].advance
+
+
+def test_stray_points_and_lines_in_a_given_letter_move_no_accent(tmp_path):
+    letter, advance = alphabet()["a"]
+    strays = together(letter, polygon((900, 900)), polygon((-300, 100), (-300, 800)))
+    results = []
+    for name, path in ("clean", letter), ("stray", strays):
+        (tmp_path / name).mkdir()
+        source = partial_font(tmp_path / name, outlines={"a": Outline(path, advance)})
+        glyf = TTFont(completed(source))["glyf"]
+        results.append([part.getComponentInfo() for part in glyf["aacute"].components])
+    assert results[0] == results[1]
 
 
 def test_i_loses_its_dot_to_an_accent_and_hooks_are_attached(sans):

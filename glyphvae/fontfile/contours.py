@@ -12,6 +12,7 @@ import numpy as np
 STEP = 0.5  # Pixels between neighbouring points.
 
 _ZOOM = 2
+_SPLINE_STEP = 64
 _BORDER = 5  # Pixels of paper round the raster, so that contours close and probes stay inside.
 # Eight directions, each about a pixel and a half long once zoomed.
 _NEIGHBOURS = [(0, 3), (1, 3), (2, 2), (3, 1), (3, 0), (3, -1), (2, -2), (1, -3)]
@@ -65,10 +66,10 @@ def _gaussian(pixels: float) -> np.ndarray:
 
 def _upsampler(size: int) -> np.ndarray:
     """A cubic B-spline along one axis, as a matrix. A smaller one is a larger one's corner."""
-    return _spline(1 << (size - 1).bit_length())[: (size + 2 * _BORDER) * _ZOOM, :size]
+    return _spline(size + -size % _SPLINE_STEP)[: (size + 2 * _BORDER) * _ZOOM, :size]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=6)
 def _spline(size: int) -> np.ndarray:
     """Sharper kernels ripple with the grid."""
     centres = (np.arange((size + 2 * _BORDER) * _ZOOM) + 0.5) / _ZOOM - _BORDER

@@ -6,7 +6,16 @@ from functools import cached_property
 import pathops
 from pathops import Path
 
-from glyphvae.fontfile.shapes import Box, box, merged, moved, rectangle, scaled, slanted
+from glyphvae.fontfile.shapes import (
+    Box,
+    box,
+    merged,
+    moved,
+    rectangle,
+    scaled,
+    slanted,
+    without_strays,
+)
 from glyphvae.fontfile.style import Style
 from glyphvae.glyphs.outline import Outline
 
@@ -32,7 +41,7 @@ class Parts:
 
     def upright(self, char: str) -> Path:
         """Enough for measuring. In a textured letter, removing overlaps is slow."""
-        return slanted(self.outline(char).path, -self.style.slant)
+        return slanted(without_strays(self.outline(char).path), -self.style.slant)
 
     def outline(self, char: str) -> Outline:
         if char not in self.outlines:

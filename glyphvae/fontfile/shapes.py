@@ -84,6 +84,11 @@ def together(*paths: Path) -> Path:
     return result
 
 
+def without_strays(path: Path) -> Path:
+    """Less the lone points and lines that editors leave behind, which draw nothing."""
+    return together(Path(), *(contour for contour in path.contours if contour.area > 0))
+
+
 def beyond(path: Path, start: Path) -> Path | None:
     """The other contours of a path that begins with those of `start`."""
     if path.points[: len(points := start.points)] != points:
@@ -137,12 +142,12 @@ def chords(path: Path) -> np.ndarray:
     return np.stack([samples[:, :-1], samples[:, 1:]], axis=2).reshape(-1, 2, 2)
 
 
-def _crossings(lines: np.ndarray, heights: np.ndarray) -> tuple[np.ndarray, ...]:
-    """For each place where a chord passes a height: the height's index, x, and whether it rises."""
-    (x0, y0), (x1, y1) = lines.transpose(1, 2, 0)
+def _crossings(path: Path, heights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each place where a contour passes a height: the height's index, x, and if it rises."""
+    (x0, y0), (x1, y1) = chords(path).transpose(1, 2, 0)
     order = np.argsort(heights)
     first, last = heights[order].searchsorted([np.minimum(y0, y1), np.maximum(y0, y1)])
-    at = np.repeat(np.arange(len(lines)), last - first)
+    at = np.repeat(np.arange(len(x0)), last - first)
     rows = order[np.arange(len(at)) + (last - np.cumsum(last - first))[at]]
     rise = y1[at] - y0[at]
     return rows, x0[at] + (heights[rows] - y0[at]) * (x1[at] - x0[at]) / rise, rise > 0
@@ -150,7 +155,7 @@ def _crossings(lines: np.ndarray, heights: np.ndarray) -> tuple[np.ndarray, ...]
 
 def edges(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The leftmost and rightmost ink at each height; +inf and -inf where there is none."""
-    rows, xs, _ = _crossings(chords(path), heights)
+    rows, xs, _ = _crossings(path, heights)
     left, right = np.full(len(heights), np.inf), np.full(len(heights), -np.inf)
     np.minimum.at(left, rows, xs)
     np.maximum.at(right, rows, xs)
@@ -159,7 +164,7 @@ def edges(path: Path, heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def runs(path: Path, heights: np.ndarray) -> np.ndarray:
     """The (start, end) of every stretch of ink along the heights. Contours may overlap."""
-    rows, xs, rises = _crossings(chords(path), heights)
+    rows, xs, rises = _crossings(path, heights)
     order = np.lexsort((xs, rows))
     rows, xs, winding = rows[order], xs[order], np.cumsum(np.where(rises[order], 1, -1))
     inside = winding != 0

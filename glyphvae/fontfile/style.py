@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glyphvae.fontfile.shapes import box, chords, edges, runs
+from glyphvae.fontfile.shapes import box, chords, edges, runs, without_strays
 from glyphvae.glyphs.outline import Outline
 
 # Latin, then Cyrillic and Greek.
@@ -66,7 +66,7 @@ def measure(outlines: Mapping[str, Outline], units_per_em: int) -> Style:
     stemmed = some(_STEMMED)
     slant = _slant(stemmed)
     heights = x_height * np.array([0.27, 0.35, 0.45, 0.55])
-    widths = np.concatenate([np.diff(runs(o.path, heights)).ravel() for o in stemmed])
+    widths = np.diff(np.concatenate([runs(without_strays(o.path), heights) for o in stemmed]))
     stem = float(np.median(widths)) / math.hypot(1, slant) if widths.size else cap_height / 8
     pitch = common_advance(outlines) if len(outlines) > 2 else None
     joined = _joined(some(_JOINING, "Ll"), x_height)

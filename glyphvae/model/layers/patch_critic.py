@@ -4,7 +4,6 @@ from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
 from keras import ops
 
 from glyphvae.glyphs.glyph import SIZE
@@ -57,11 +56,10 @@ class PatchCritic(keras.layers.Layer):
     def _stem(self, shape: Tensor) -> Tensor:
         """The layer on 2 × 2 cells. On single pixels, its gradient takes twice as long."""
         cells = space_to_depth(ops.pad(shape, ((0, 0), (1, 1), (1, 1)))[..., None], 2)
-        taps = ops.swapaxes(
-            ops.reshape(ops.cast(self.stem.kernel, shape.dtype), (2, 2, 2, 2, -1)), 1, 2
-        )
+        kernel, bias = (ops.cast(weight, shape.dtype) for weight in self.stem.weights)
+        taps = ops.swapaxes(ops.reshape(kernel, (2, 2, 2, 2, -1)), 1, 2)
         grid = ops.conv(cells, ops.reshape(taps, (2, 2, 4, -1)))
-        return self.stem.activation(tf.nn.bias_add(grid, ops.cast(self.stem.bias, shape.dtype)))
+        return self.stem.activation(ops.add(grid, bias))
 
 
 def disbelief(verdicts: list[Tensor], real: bool) -> Tensor:

@@ -34,6 +34,18 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def keras_extras_hidden() -> Iterator[None]:
+    """Keras imports these if it can, for its wrappers and galleries: 0.7 s and 35 MB."""
+    hidden = [name for name in ("sklearn", "matplotlib") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 @functools.cache
 def start_tensorflow() -> None:
     """Imports TensorFlow and finds its devices, quietly. Setting the log level lets it speak."""

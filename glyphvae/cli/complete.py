@@ -13,6 +13,7 @@ from glyphvae.cli.outputs import Outputs, fill, plan
 from glyphvae.errors import InputError, Mismatch
 from glyphvae.explore.controls import RANGES, Controls
 from glyphvae.fontfile.destination import writing
+from glyphvae.runtime import keras_extras_hidden
 
 _CONTROLS = {
     "bolder": "Thickens the strokes by a percentage",
@@ -43,6 +44,7 @@ def _define(values: flags.FlagValues) -> None:
     common_flags.define_model(values)
 
 
+@keras_extras_hidden()
 def _run(values: flags.FlagValues, *sources: str) -> None:
     pictures = {kind: values[kind].value for kind in ("specimen", "proof")}
     jobs = plan(sources, common_flags.required(values, "out"), pictures, values.family)

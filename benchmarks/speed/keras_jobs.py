@@ -90,7 +90,7 @@ def train_default(data: str, dtype: str) -> dict:
         laps.append((fetched - started, time.perf_counter() - started))
         observed.append(batch["ids"].shape[1])
     waited, taken = np.mean(laps[-_TIMED_STEPS:], axis=0)
-    # The work grows in step with the glyphs observed.
+    # The work is linear in the number of glyphs observed.
     ends = min(observed), max(observed)
     flops = np.interp(observed[-_TIMED_STEPS:], ends, [_step_flops(batches, n) for n in ends])
     return {

@@ -27,7 +27,7 @@ trainer.CHECKPOINT_SECONDS, trainer.CHECKPOINT_SHARE = 0, 0.5
 COMMAND.main("train.py", sys.argv[1:])
 """
 _SMALL_RUN = ["--preset=paper-fc", "--set=width=0.25", "--set=fonts_per_batch=8"]
-_STEPS_A_KILL, _LONGEST_LIFE = 80, 5.0
+_STEPS_A_KILL, _LONGEST_LIFE = 160, 5.0
 
 
 def last_state(folder: Path) -> dict[str, np.ndarray]:

@@ -16,11 +16,11 @@ from playwright.sync_api import sync_playwright
 from studio_load import studio
 
 import glyphvae
+from glyphvae.completion.controls import FAMILY, Controls
 from glyphvae.corpus import loading
-from glyphvae.explore.controls import FAMILY, Controls
 from glyphvae.explore.series import overview
+from glyphvae.finishing.style import measure
 from glyphvae.fontfile import original
-from glyphvae.fontfile.style import measure
 
 GIVEN, MEASURED = "Handglov", "HILTEnhirxzu"
 TRIALS = [{"bolder": 55}, {"bolder": -35}, {"wider": 25}, {"wider": -20}, {"slant": 11}]

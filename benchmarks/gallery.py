@@ -12,7 +12,7 @@ from held_out import held_out_fonts, keep_only
 from PIL import Image, ImageDraw, ImageFont
 
 import glyphvae
-from glyphvae.pictures import GIVEN_INK
+from glyphvae.glyphs.sheets import GIVEN_INK
 
 ROOT = Path(__file__).parent.parent
 PICTURES = ROOT / "docs" / "pictures"

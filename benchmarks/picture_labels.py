@@ -21,9 +21,9 @@ from PIL import Image
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import LATIN
-from glyphvae.sources.font import first_face
-from glyphvae.sources.lettering import find_letters, owners_of
-from glyphvae.sources.matching import Match
+from glyphvae.sources.fonts.faces import first_face
+from glyphvae.sources.pictures.lettering import find_letters, owners_of
+from glyphvae.sources.pictures.matching import Match
 
 TUNING_TEXTS = (
     *("Handglov", "Typography", "minimum", "Coffee & Tea", "WAVY TAXI", "Jukebox 42", "OPEN"),
@@ -54,7 +54,7 @@ def cases(folder: Path, split: str, every: int, seed: int) -> Iterator[tuple]:
     for index, (font, category) in enumerate(fonts[seed % every :: every]):
         rng = np.random.default_rng([seed, index])
         texts = TUNING_TEXTS if split == "train" else TEXTS
-        glyphs = first_face(font).glyphs(LATIN)
+        glyphs = first_face(font).glyphs(LATIN, 64)
         joined = category in ("handwriting", "display") and is_joined(font)
         capitals = has_only_capitals({char: glyph.metrics for char, glyph in glyphs.items()})
         typed = [text.upper() if capitals else text for text in texts]

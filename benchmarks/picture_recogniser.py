@@ -18,8 +18,8 @@ from scipy import special
 from glyphvae.corpus import corpus
 from glyphvae.glyphs.charsets import LATIN
 from glyphvae.glyphs.glyph import Glyph, Metrics
-from glyphvae.sources import recogniser
-from glyphvae.sources.recogniser import ACCENTED, CLASSES, NOT_A_CHARACTER
+from glyphvae.sources.pictures import recogniser
+from glyphvae.sources.pictures.recogniser import ACCENTED, CLASSES, NOT_A_CHARACTER
 
 EM, CANVAS = 72, (208, 128)
 ORIGIN = Transform(EM, 0, 0, -EM, 36, 92)

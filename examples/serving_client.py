@@ -13,15 +13,19 @@ from typing import Any
 
 import numpy as np
 
-from glyphvae import InputError, steps
+from glyphvae import InputError
+from glyphvae.completion import building, repertoire
+from glyphvae.completion.design import Design
+from glyphvae.finishing.harmonise import harmonise
+from glyphvae.finishing.mending.mend import mend
 from glyphvae.fontfile.destination import check_destination
-from glyphvae.fontfile.mend import mend
 from glyphvae.glyphs.charsets import LATIN, most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics, stack
 from glyphvae.sources import reading
+from glyphvae.sources.source import Sight, Source
 
 
-def request_for(source: reading.Source) -> dict[str, Any]:
+def request_for(source: Source) -> dict[str, Any]:
     """One font as one instance. An unknown advance goes as NaN, which Serving's JSON allows."""
     observed = most_telling("".join(source.glyphs))
     rasters, metrics, _ = stack(source.glyphs, observed)
@@ -58,14 +62,18 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--url", default="http://localhost:8501/v1/models/glyphvae:predict")
     parser.add_argument("--text", help="what a picture of lettering says")
     parser.add_argument("--charset", type=Path, help="a model's assets.extra/charset.txt")
+    parser.add_argument("--raster_size", type=int, default=64, help="of the model's input")
     options = parser.parse_args(arguments)
     try:
         check_destination(options.out, options.source)
         charset = options.charset.read_text("utf-8") if options.charset else LATIN
-        source = reading.read(options.source, charset, options.text)
+        source = reading.read(options.source, Sight(charset, options.raster_size), options.text)
         drawn = glyphs_in(post(options.url, request_for(source)))
-        made = {char: drawn[char] for char in steps.wanted(source, charset)}
-        font = steps.build_font(source, mend(source.glyphs, made))
+        scripts = repertoire.scripts_of(source, Design(), charset)
+        made = {char: drawn[char] for char in repertoire.wanted(source, Design(), charset, scripts)}
+        boxes = harmonise(*({c: g.metrics for c, g in f.items()} for f in (source.glyphs, made)))
+        made = {char: Glyph(glyph.raster, boxes[char]) for char, glyph in made.items()}
+        font = building.extended(source, mend(source.glyphs, made), None, scripts)
         font.save(options.out)
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from glyphvae.errors import InputError
 
 if TYPE_CHECKING:
-    from glyphvae.api import Completion, complete, complete_family
-    from glyphvae.explore.controls import Controls
+    from glyphvae.api import complete, complete_family
+    from glyphvae.completion.controls import Controls
+    from glyphvae.completion.result import Completion
     from glyphvae.explore.fitting import fit
     from glyphvae.explore.mapping import map_fonts
     from glyphvae.explore.series import Series, interpolate, sample
@@ -17,11 +18,11 @@ if TYPE_CHECKING:
 __all__ = ["Completion", "InputError", "complete", "complete_family", "export"]
 __all__ += ["Controls", "Series", "fit", "interpolate", "map_fonts", "sample", "similar"]
 _MODULES = {
-    "Completion": "api",
+    "Completion": "completion.result",
     "complete": "api",
     "complete_family": "api",
     "export": "serving",
-    "Controls": "explore.controls",
+    "Controls": "completion.controls",
     "Series": "explore.series",
     "fit": "explore.fitting",
     "interpolate": "explore.series",

@@ -1,64 +1,15 @@
-"""The Python interface. TensorFlow starts only once the input is known to be good."""
+"""The Python interface. A model is loaded only once the input is known to be good."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
 from pathlib import Path
 
-from fontTools.ttLib import TTFont
-
-from glyphvae import design, steps
+from glyphvae.completion.controls import UNCHANGED, Controls
+from glyphvae.completion.design import Design
+from glyphvae.completion.pipeline import finish, finish_family
+from glyphvae.completion.result import Completion
 from glyphvae.errors import InputError
-from glyphvae.explore import manifold
-from glyphvae.explore.controls import FAMILY, UNCHANGED, Controls
-from glyphvae.fontfile import relatives
-from glyphvae.fontfile.destination import check_picture, writing
-from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.naming import check_name
-from glyphvae.modelfile import ModelFile
-from glyphvae.runtime import collector_paused
+from glyphvae.model import generators
 from glyphvae.sources import reading
-from glyphvae.sources.source import Source
-
-_LEAST_CERTAIN = 5
-
-
-@dataclass(frozen=True)
-class Completion:
-    """A finished font.
-
-    Attributes:
-        given: The characters of the source that the model knows.
-        added: The characters that the source lacked, composed ones included.
-        least_certain: The letters and digits most worth drawing next, most doubtful first.
-    """
-
-    _font: Font
-    _source: Source
-    given: str
-    added: str
-    least_certain: str
-
-    def save(self, path: str | Path) -> None:
-        """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
-        self._font.save(path)
-
-    def specimen(self, path: str | Path) -> None:
-        """Writes a PNG of the characters, the given ones in red, and some text."""
-        self._font.specimen(path)
-
-    def tables(self) -> TTFont:
-        """A copy of the font, as fontTools sees it."""
-        return self._font.tables()
-
-    @property
-    def has_proof(self) -> bool:
-        return self._source.proof is not None
-
-    def proof(self, path: str | Path) -> None:
-        """Writes a PNG of what was read as which character, for lettering or a template."""
-        if self._source.proof is None:
-            raise InputError(f"{self._source.path}: only lettering and templates have a proof")
-        with writing(check_picture(path, self._source.path, "a proof")) as draft:
-            self._source.proof.save(draft, "PNG")
 
 
 def complete(
@@ -68,6 +19,7 @@ def complete(
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
+    scripts: Iterable[str] = (),
     model: str | Path | None = None,
 ) -> Completion:
     """Draws the characters that a few letters lack. docs/inputs.md describes the sources.
@@ -79,14 +31,15 @@ def complete(
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
         controls: Bolder, wider or more slanted. The given letters are then redrawn too.
+        scripts: Such as ["cyrillic", "greek"], beside Latin and those that the source has begun.
         model: A .keras file or a training folder; by default the shipped model.
 
     Raises:
         InputError: With one line that names the file and the cause.
     """
-    file = steps.inspect_model(model)
-    start = reading.read(Path(source), file.charset, text)
-    font = finish(file, start, design.Design(controls, seed=seed), name)
+    file = generators.inspect(model)
+    start = reading.read(Path(source), file.sight, text)
+    font = finish(file, start, _design(controls, seed, scripts), name)
     if not (font.added or start.own or controls != UNCHANGED):
         raise InputError(f"{source}: nothing to add; the font already has every character")
     return font
@@ -99,37 +52,15 @@ def complete_family(
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
+    scripts: Iterable[str] = (),
     model: str | Path | None = None,
 ) -> dict[str, Completion]:
     """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
-    file = steps.inspect_model(model)
-    start = reading.read(Path(source), file.charset, text)
-    return finish_family(file, start, design.Design(controls, seed=seed), name)
+    file = generators.inspect(model)
+    start = reading.read(Path(source), file.sight, text)
+    return finish_family(file, start, _design(controls, seed, scripts), name)
 
 
-def finish_family(
-    file: ModelFile, start: Source, plan: design.Design, name: str | None, chars: str | None = None
-) -> dict[str, Completion]:
-    """`finish` for each of the four linked styles."""
-    manifold.require(file, FAMILY["Bold Italic"])
-    members = {}
-    for style, change in FAMILY.items():
-        members[style] = finish(
-            file, start, replace(plan, controls=plan.controls + change), name, chars
-        )
-    linked = relatives.linked({style: member._font for style, member in members.items()})
-    return {style: replace(members[style], _font=font) for style, font in linked.items()}
-
-
-@collector_paused()
-def finish(
-    file: ModelFile, start: Source, plan: design.Design, name: str | None, chars: str | None = None
-) -> Completion:
-    """Completes a source that has been read. `chars` limits what is drawn."""
-    name = None if name is None else check_name(name)
-    made, doubts = design.draw(file, start, plan, chars)
-    font = design.build_font(start, made, plan, name)
-    given = "".join(start.glyphs)
-    drawable = (char for char in doubts if char.isalnum() and char not in "ÆØßæøı" + given)
-    doubtful = sorted(drawable, key=doubts.__getitem__, reverse=True)[:_LEAST_CERTAIN]
-    return Completion(font, start, given, font.added, "".join(doubtful))
+def _design(controls: Controls, seed: int | None, scripts: Iterable[str]) -> Design:
+    names = scripts.split(",") if isinstance(scripts, str) else scripts
+    return Design(controls, seed=seed, scripts=tuple(n.strip().lower() for n in names if n.strip()))

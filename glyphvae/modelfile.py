@@ -10,9 +10,11 @@ from typing import Any
 
 from glyphvae.errors import InputError
 from glyphvae.files import require_file
-from glyphvae.presets import PAPER, Preset
+from glyphvae.glyphs.scripts import with_twins
+from glyphvae.presets import Preset, stored
+from glyphvae.sources.source import Sight
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD_MEMBER = "training.json"
 MODEL_FILE = "model.keras"
 SHIPPED = Path(__file__).parent / "weights" / "default.keras"
@@ -30,6 +32,10 @@ class ModelFile:
     charset: str
     record: dict[str, Any] = field(compare=False)
     checksums: tuple[int, ...]
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(with_twins(self.charset), self.preset.raster_size)
 
     def require_latent(self) -> None:
         if self.preset.architecture == "glyphnet":
@@ -63,9 +69,9 @@ def inspect(path: str | Path | None = None) -> ModelFile:
             recorded = RECORD_MEMBER in archive.namelist()
             record = json.loads(archive.read(RECORD_MEMBER)) if recorded else {}
             checksums = tuple(member.CRC for member in archive.infolist())
-        if (version := config["format_version"]) != FORMAT_VERSION:
+        if (version := config["format_version"]) not in range(1, FORMAT_VERSION + 1):
             raise InputError(f"model format {version} needs a newer glyphvae")
-        preset, charset = PAPER.changed(config["preset"]), str(config["charset"])
+        preset, charset = stored(config["preset"]), str(config["charset"])
         return ModelFile(path, preset, charset, record, checksums)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error

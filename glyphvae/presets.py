@@ -7,34 +7,25 @@ import ast
 import dataclasses
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, cast
 
 from glyphvae.errors import InputError
 
 
 @dataclass(frozen=True)
 class Preset:
-    """The defaults are the paper's (§5.3 and Appendix A). docs/training.md lists the fields."""
+    """What every network's training takes. The defaults are the paper's (§5.3 and Appendix A).
+
+    A subclass adds the fields of one network. docs/training.md lists them all.
+    """
 
     name: str = "paper"
-
     architecture: str = "convolutional"
     width: float = 1.0
-    latent_size: int = 32
-    embedding_size: int = 32
-    forms: int = 1
-
-    cauchy_weight: float = 1.0
-    cauchy_scale: float = 0.001
-    gaussian_weight: float = 0.0
-    bernoulli_weight: float = 0.0
-    warp: bool = False
-    critic_weight: float = 0.0
 
     fonts_per_batch: int = 8
     glyph_dropout: float = 0.7
     observed_counts: tuple[int, ...] = ()
-    targets_per_font: int = 0
     augment: bool = False
 
     optimizer: str = "adam"
@@ -45,35 +36,74 @@ class Preset:
     clip_norm: float = 0.0
     steps: int = 400_000
 
+    # Constants, but for the networks that declare them as fields.
+    raster_size = 64
+    latent_size = 32
+    targets_per_font = 0
+    forms = 1
+    restyled = 0.0
+
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
             if not _is_valid(field.name, value, field.default):
                 raise InputError(f"{value!r} is not a valid {field.name}")
-        if self.architecture != "attentive" and (self.warp or self.bernoulli_weight):
-            raise InputError("warp and bernoulli_weight need architecture=attentive")
-        if self.critic_weight and not self.warp:
-            raise InputError("critic_weight needs warp=true; set it to 0")
 
     def channels(self, full_size: int) -> int:
         """A layer's size at this width."""
         return max(1, round(full_size * self.width))
 
-    def changed(self, changes: dict[str, Any]) -> "Preset":
-        names = [field.name for field in dataclasses.fields(self)]
+    def changed(self, changes: dict[str, Any]) -> Self:
+        """Refuses a field that the network would ignore. A new architecture keeps those it has."""
+        kind = _kind_of(changes.get("architecture", self.architecture))
+        names = [field.name for field in dataclasses.fields(kind)]
         for name in changes.keys() - names:
             raise InputError(f"no setting is named {name!r}; choose from {', '.join(names)}")
-        frozen: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in changes.items()
-        }
-        return dataclasses.replace(self, **frozen)
+        values = dataclasses.asdict(self) | changes
+        return cast(Self, _built(kind, values))
 
 
-_CHOICES = {
-    "architecture": ("convolutional", "dense", "attentive", "glyphnet"),
-    "optimizer": ("adam", "muon"),
+@dataclass(frozen=True)
+class GlyphNetPreset(Preset):
+    architecture: str = "glyphnet"
+
+
+@dataclass(frozen=True)
+class VaePreset(Preset):
+    """The paper's networks, convolutional or dense."""
+
+    latent_size: int = 32
+    embedding_size: int = 32
+    targets_per_font: int = 0
+
+    cauchy_weight: float = 1.0
+    cauchy_scale: float = 0.001
+    gaussian_weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class SmallPreset(VaePreset):
+    architecture: str = "attentive"
+    forms: int = 1
+    restyled: float = 0.0
+
+    bernoulli_weight: float = 0.0
+    warp: bool = False
+    critic_weight: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.critic_weight and not self.warp:
+            raise InputError("critic_weight needs warp=true; set it to 0")
+
+
+_KINDS: dict[str, type[Preset]] = {
+    "convolutional": VaePreset,
+    "dense": VaePreset,
+    "attentive": SmallPreset,
+    "glyphnet": GlyphNetPreset,
 }
+_CHOICES = {"optimizer": ("adam", "muon")}
 _POSITIVE = {
     "width",
     "latent_size",
@@ -84,7 +114,27 @@ _POSITIVE = {
     "learning_rate",
     "steps",
 }
-_BELOW = {"glyph_dropout": 1, "decay_share": 1, "width": 16}
+_BELOW = {"glyph_dropout": 1, "decay_share": 1, "restyled": 1, "width": 16}
+
+
+def stored(values: dict[str, Any]) -> Preset:
+    """The preset of a model file. Format 1 listed every network's fields for each of them."""
+    return _built(_kind_of(values["architecture"]), values)
+
+
+def _kind_of(architecture: Any) -> type[Preset]:
+    if not isinstance(architecture, str) or architecture not in _KINDS:
+        raise InputError(f"{architecture!r} is not a valid architecture")
+    return _KINDS[architecture]
+
+
+def _built(kind: type[Preset], values: dict[str, Any]) -> Preset:
+    own: dict[str, Any] = {
+        field.name: tuple(value) if isinstance(value := values[field.name], list) else value
+        for field in dataclasses.fields(kind)
+        if field.name in values
+    }
+    return kind(**own)
 
 
 def _is_valid(name: str, value: Any, default: Any) -> bool:
@@ -100,19 +150,12 @@ def _is_valid(name: str, value: Any, default: Any) -> bool:
 # The columns of the paper's table.
 OBSERVED_COUNTS = (1, 2, 4, 8)
 
-PAPER = Preset()
-_SHORT_RUN = PAPER.changed(
-    {
-        "observed_counts": OBSERVED_COUNTS,
-        "warmup_steps": 100,
-        "decay_share": 0.7,
-        "optimizer": "muon",
-    }
-)
-DEFAULT = dataclasses.replace(
-    _SHORT_RUN,
+PAPER = VaePreset()
+DEFAULT = SmallPreset(
     name="default",
-    architecture="attentive",
+    optimizer="muon",
+    warmup_steps=100,
+    decay_share=0.7,
     latent_size=64,
     embedding_size=64,
     forms=4,
@@ -125,6 +168,7 @@ DEFAULT = dataclasses.replace(
     observed_counts=(1, 2, 3, 4, 6, 8, 8, 8, 8, 16),
     targets_per_font=8,
     augment=True,
+    restyled=0.6,
     learning_rate=2.5e-3,
     weight_decay=0.05,
     clip_norm=10_000.0,
@@ -143,12 +187,17 @@ CAPITALS64 = dataclasses.replace(
     observed_counts=OBSERVED_COUNTS,
     targets_per_font=6,
     augment=False,
+    restyled=0.0,
     steps=6500,
 )
 # In a run of minutes the paper's γ = 0.001 loses to nearest neighbour; see docs/paper.md.
 PAPER_FC = dataclasses.replace(
-    _SHORT_RUN,
+    PAPER,
     name="paper-fc",
+    observed_counts=OBSERVED_COUNTS,
+    optimizer="muon",
+    warmup_steps=100,
+    decay_share=0.7,
     architecture="dense",
     cauchy_scale=0.3,
     fonts_per_batch=64,
@@ -167,16 +216,16 @@ PAPER_SMALL = dataclasses.replace(
     learning_rate=6e-3,
     steps=2400,
 )
-GLYPHNET = dataclasses.replace(
-    PAPER,
+GLYPHNET = GlyphNetPreset(
     name="glyphnet",
-    architecture="glyphnet",
     learning_rate=2e-4,
     fonts_per_batch=16,
     observed_counts=(1, 2, 3, 4, 5, 6, 7, 8),
     steps=200_000,
 )
-PRESETS = {p.name: p for p in (DEFAULT, CAPITALS64, PAPER, PAPER_FC, PAPER_SMALL, GLYPHNET)}
+PRESETS: dict[str, Preset] = {
+    p.name: p for p in (DEFAULT, CAPITALS64, PAPER, PAPER_FC, PAPER_SMALL, GLYPHNET)
+}
 
 
 def parse_changes(settings: list[str]) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from hypothesis import settings
 from glyphvae import runtime
 from glyphvae.corpus.prepare import prepare
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.shapes import scaled, slanted
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import scaled, slanted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=20)
 settings.load_profile("seeded")

@@ -13,8 +13,8 @@ from fontfile_samples import alphabet
 import glyphvae
 from glyphvae.corpus.prepare import prepare
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.shapes import merged, slanted
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import merged, slanted
 from glyphvae.modelfile import SHIPPED
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "Partial.ttf"

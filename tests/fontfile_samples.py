@@ -18,10 +18,10 @@ from PIL import ImageFont
 
 from glyphvae.fontfile import original
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.shapes import box, moved, polygon, rectangle, scaled, slanted, together
 from glyphvae.glyphs.charsets import ASCII
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources.font import read_sfnt
+from glyphvae.glyphs.shapes import box, moved, polygon, rectangle, scaled, slanted, together
+from glyphvae.sources.fonts.faces import read_sfnt
 
 GIVEN = "HandglovAV"
 COPYRIGHT = "Copyright the designer"

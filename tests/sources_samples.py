@@ -11,8 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import LATIN
 from glyphvae.sources import reading
-from glyphvae.sources.drawings import as_model_sees
-from glyphvae.sources.source import Source
+from glyphvae.sources.placing import as_model_sees
+from glyphvae.sources.source import Sight, Source
+
+SIGHT = Sight(LATIN, 64)
 
 
 def lettering(text: str, size: int = 100, tracking: float = 0) -> Image.Image:
@@ -38,12 +40,12 @@ def photographed(page: Image.Image, seed: int) -> Image.Image:
 
 def read(picture: Image.Image, path: Path, text: str | None = None, **options: object) -> Source:
     picture.save(path, **options)
-    return reading.read(path, LATIN, text)
+    return reading.read(path, SIGHT, text)
 
 
 def refusal_of(path: Path, text: str | None = None) -> str:
     with pytest.raises(InputError) as caught:
-        reading.read(path, LATIN, text)
+        reading.read(path, SIGHT, text)
     assert str(path) in str(caught.value) and "\n" not in str(caught.value)
     return str(caught.value)
 
@@ -51,7 +53,7 @@ def refusal_of(path: Path, text: str | None = None) -> str:
 def assert_is_the_font(source: Source, chars: str, overlap: float = 0.8, units: float = 25) -> None:
     """The source has just these characters, with the shapes, sizes and heights of the real ones."""
     assert set(source.glyphs) == set("".join(chars.split()))
-    real = {char: as_model_sees(alphabet()[char]) for char in source.glyphs}
+    real = {char: as_model_sees(alphabet()[char], 64) for char in source.glyphs}
     scale = sum(g.metrics.top for g in real.values()) / sum(
         g.metrics.top for g in source.glyphs.values()
     )

@@ -15,7 +15,7 @@ from fontfile_samples import drawn
 from tiny_models import tiny_model
 
 import glyphvae
-from glyphvae import modelfile, steps
+from glyphvae import modelfile
 from glyphvae.cli.main import main
 from glyphvae.model import saving
 
@@ -46,7 +46,7 @@ def predict(url, signature, **columns):
 
 @pytest.mark.parametrize(("fonts", "observed"), [(1, 1), (2, 8), (3, 3)])
 def test_every_signature_agrees_with_the_model_in_this_process(fonts, observed, url, corpus):
-    model = steps.load_model(modelfile.inspect())
+    model = saving.load(modelfile.inspect())
     characters = np.array([list(corpus.charset[:observed])] * fonts)
     rasters = corpus.ink(slice(fonts), slice(observed))
     metrics = np.array(corpus.metrics[:fonts, :observed])

@@ -1,5 +1,7 @@
 """Every preset at a size that tests can afford."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from glyphvae.model import saving
@@ -10,7 +12,8 @@ SMALL = {"width": 0.0625, "fonts_per_batch": 4, "latent_size": 8, "embedding_siz
 
 
 def tiny_preset(name, **changes):
-    return PRESETS[name].changed(SMALL | changes)
+    own = {key: value for key, value in SMALL.items() if key in asdict(PRESETS[name])}
+    return PRESETS[name].changed(own | changes)
 
 
 def tiny_model(name, corpus, **changes):
@@ -29,6 +32,6 @@ def batch_of(model, corpus, step=0):
 
 def inputs_of(model, corpus):
     batch = batch_of(model, corpus)
-    return {name: batch[name] for name in model.INPUT_SIGNATURE} | {
+    return {name: batch[name] for name in model.input_signature} | {
         "wanted": batch["wanted"].clip(0)
     }

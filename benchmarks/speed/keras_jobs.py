@@ -153,7 +153,7 @@ def serve_batch(folder: str, size: str, exported: str = "") -> dict:
         work = functools.partial(served.signatures["serving_default"], **inputs)
     else:
         model = saving.load(file)
-        graph = tf.function(model, input_signature=[model.INPUT_SIGNATURE])
+        graph = tf.function(model, input_signature=[model.input_signature])
         inputs["ids"] = batched(np.int32([[file.charset.index(char) for char in CAPITALS[:8]]]))
         inputs["wanted"] = batched(np.int32([range(len(file.charset))]))
         work = functools.partial(graph, inputs)

@@ -10,8 +10,8 @@ from glyphvae import modelfile
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command, complain
 from glyphvae.cli.outputs import Outputs, fill, plan
+from glyphvae.completion.controls import RANGES, Controls
 from glyphvae.errors import InputError, Mismatch
-from glyphvae.explore.controls import RANGES, Controls
 from glyphvae.fontfile.destination import writing
 from glyphvae.runtime import keras_extras_hidden
 
@@ -36,6 +36,8 @@ def _define(values: flags.FlagValues) -> None:
     text("name", None, "The family's name. Default: the source's.")
     about = "Asks for another plausible design."
     flags.DEFINE_integer("seed", None, about, lower_bound=0, flag_values=values)
+    about = "Scripts to add, such as cyrillic,greek. Latin and those begun are always completed."
+    flags.DEFINE_list("scripts", [], about, flag_values=values)
     for name, about in _CONTROLS.items():
         limits = "; from {} to {}.".format(*RANGES[name])
         flags.DEFINE_float(name, 0, about + limits, flag_values=values)
@@ -62,7 +64,7 @@ def _run(values: flags.FlagValues, *sources: str) -> None:
 
 
 def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls: Controls) -> None:
-    options = {name: getattr(values, name) for name in ("text", "seed", "model")}
+    options = {name: getattr(values, name) for name in ("text", "seed", "scripts", "model")}
     options |= {"controls": controls, "name": values.name and fill(values.name, source)}
     specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]
     try:

@@ -7,7 +7,7 @@ from absl import flags
 import glyphvae
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command
-from glyphvae.explore.controls import MOST_FONTS, MOST_MAPPED
+from glyphvae.completion.controls import MOST_FONTS, MOST_MAPPED
 from glyphvae.explore.tsv import tsv_line
 from glyphvae.fontfile.destination import FONT_SUFFIXES, check_writable
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from glyphvae.completion.controls import FAMILY
 from glyphvae.errors import InputError
-from glyphvae.explore.controls import FAMILY
 from glyphvae.fontfile.destination import check_destination, check_picture
 
 _NAME = "{name}"

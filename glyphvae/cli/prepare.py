@@ -11,8 +11,6 @@ from glyphvae.cli.command import Command
 def _define(values: flags.FlagValues) -> None:
     flags.DEFINE_string("out", None, "The new folder for the corpus. Required.", flag_values=values)
     common_flags.define_charset(values)
-    about = "The share of training files that also give an outlined, rough or other synthetic font."
-    flags.DEFINE_float("restyled", 0, about, lower_bound=0, upper_bound=1, flag_values=values)
 
 
 def _run(values: flags.FlagValues, *folders: str) -> None:
@@ -21,7 +19,7 @@ def _run(values: flags.FlagValues, *folders: str) -> None:
 
     out = Path(common_flags.required(values, "out"))
     charset = common_flags.chosen_charset(values)
-    corpus = prepare([Path(name) for name in folders], out, charset, values.restyled)
+    corpus = prepare([Path(name) for name in folders], out, charset)
     splits = ", ".join(f"{len(corpus.split(name))} {name}" for name in SPLITS)
     print(f"Wrote {out}: {len(corpus.fonts)} fonts ({splits}), {len(corpus.charset)} characters")
 

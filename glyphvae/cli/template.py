@@ -17,7 +17,7 @@ def _define(values: flags.FlagValues) -> None:
 
 
 def _run(values: flags.FlagValues) -> None:
-    from glyphvae.sources.template import DOTS_PER_MM, draw_page
+    from glyphvae.sources.pictures.template import DOTS_PER_MM, draw_page
 
     out = Path(values.out)
     if out.suffix.lower() not in (".pdf", ".png"):

@@ -6,8 +6,8 @@ import numpy as np
 
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.glyphs.charsets import CAPITALS
-from glyphvae.glyphs.glyph import SIZE, Metrics
-from glyphvae.sources.strip import read_strip
+from glyphvae.glyphs.glyph import Metrics
+from glyphvae.sources.pictures.strip import CELL, read_strip
 
 # The distributed train/ repeats every file of val/, so the later folder's claim to a name wins.
 _FOLDERS = {"train": "train", "val": "dev", "test": "test"}
@@ -25,7 +25,7 @@ def find_strips(folder: Path) -> list[tuple[Path, str]]:
 
 def read(strips: list[tuple[Path, str]]) -> Corpus:
     shape = (len(strips), len(CAPITALS))
-    rasters = np.empty((*shape, SIZE, SIZE), np.uint8)
+    rasters = np.empty((*shape, CELL, CELL), np.uint8)
     for row, (path, _) in enumerate(strips):
         rasters[row] = read_strip(path)
     fonts = [

@@ -5,7 +5,7 @@ import numpy as np
 from glyphvae.corpus.corpus import Corpus
 
 HARD_SHARE = 0.1
-_CHUNK = 2048
+_CHUNK, _MOST_COMPARED = 2048, 26
 
 
 def distances(
@@ -17,7 +17,7 @@ def distances(
     reference lacks counts as blank.
     """
     total = np.zeros((len(masks), len(rows), len(references)), np.float32)
-    for column in range(len(corpus.charset)):
+    for column in np.flatnonzero(masks.any(axis=(0, 1))):
         ours = corpus.ink(rows, column).reshape(len(rows), -1)
         for start in range(0, len(references), _CHUNK):
             chunk = slice(start, start + _CHUNK)
@@ -31,11 +31,13 @@ def distances(
 
 def hardest(distance: np.ndarray, present: np.ndarray) -> np.ndarray:
     """Positions of the tenth of the fonts that lie farthest, a glyph, from any reference."""
-    nearest = distance.min(axis=1) / present.sum(axis=1)
+    nearest = distance.min(axis=1) / present.sum(axis=1).clip(1)
     return np.sort(np.argsort(-nearest)[: max(1, round(HARD_SHARE * len(nearest)))])
 
 
 def hard_subset(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
     """Those of `rows` that are least like any training font."""
-    present = corpus.present[rows]
+    # The commonest characters are enough, and every font is compared with every other.
+    commonest = np.argsort(-corpus.present.sum(axis=0), kind="stable")[:_MOST_COMPARED]
+    present = corpus.present[rows] & np.isin(np.arange(len(corpus.charset)), commonest)
     return rows[hardest(distances(corpus, rows, corpus.split("train"), present[None])[0], present)]

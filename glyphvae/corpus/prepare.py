@@ -1,19 +1,18 @@
 """Renders folders of fonts into a corpus."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from tqdm import tqdm
 
-from glyphvae.corpus import corpus, metadata, workers
-from glyphvae.corpus.restyle import restyle
+from glyphvae.corpus import corpus, curves, metadata, workers
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path, require_new_folder
 from glyphvae.glyphs import charsets
 from glyphvae.glyphs.glyph import stack
-from glyphvae.sources import font
+from glyphvae.sources.fonts import faces
 
 # One glyph to observe and one to predict.
 MIN_GLYPHS = 2
@@ -27,29 +26,23 @@ def find_fonts(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.rglob("[!.]*")
-        if path.suffix.lower() in font.SUFFIXES and not path.is_dir()
+        if path.suffix.lower() in faces.SUFFIXES and not path.is_dir()
     )
 
 
-def prepare(
-    folders: Sequence[Path], out: Path, charset: str | None = None, restyled: float = 0.0
-) -> corpus.Corpus:
-    """Writes a corpus of every font under `folders` to the new folder `out`, and opens it.
-
-    A share `restyled` of the training files also gives a synthetic font each.
-    """
+def prepare(folders: Sequence[Path], out: Path, charset: str | None = None) -> corpus.Corpus:
+    """Writes a corpus of every font under `folders` to the new folder `out`, and opens it."""
     charset = charset or charsets.LATIN
     require_new_folder(out)
     listed = _list_files(folders)
     fonts: list[dict[str, str]] = []
     skipped: list[str] = []
-    paths: list[Path] = []
 
-    def rows(title: str, seeds: Mapping[Path, int | None]) -> Iterator[dict[str, np.ndarray]]:
-        jobs = [(path, charset, seed) for path, seed in seeds.items()]
+    def rows() -> Iterator[dict[str, np.ndarray]]:
+        jobs = [(path, charset) for path in listed]
         results = workers.map_in_order(_render, jobs, MAX_SECONDS_A_FILE)
-        progress = tqdm(results, title, len(seeds), unit=" files", disable=None)
-        for result, path in zip(progress, seeds, strict=True):
+        progress = tqdm(results, "Rendering", len(jobs), unit=" files", disable=None)
+        for result, path in zip(progress, listed, strict=True):
             result = (
                 result or f"{path}: crashed the rasteriser, or took over {MAX_SECONDS_A_FILE} s"
             )
@@ -59,24 +52,12 @@ def prepare(
                 continue
             for described, arrays in result:
                 fonts.append(described | listed[path])
-                paths.append(path)
                 yield arrays
-
-    def all_rows() -> Iterator[dict[str, np.ndarray]]:
-        yield from rows("Rendering", dict.fromkeys(listed))
-        metadata.assign_splits(fonts)
-        held_out = {path for path, f in zip(paths, fonts, strict=True) if f["split"] != "train"}
-        pool = sorted(set(paths) - held_out)
-        if (
-            chosen := np.random.default_rng(0)
-            .permutation(len(pool))[: round(restyled * len(pool))]
-            .tolist()
-        ):
-            yield from rows("Restyling", {pool[index]: index for index in chosen})
 
     with atomic_path(out) as draft:
         draft.mkdir()
-        corpus.write_arrays(draft, all_rows())
+        corpus.write_arrays(draft, rows())
+        metadata.assign_splits(fonts)
         if not fonts:
             raise InputError(f"{', '.join(map(str, folders))}: no usable font")
         corpus.write_index(draft, charset, fonts, skipped)
@@ -97,21 +78,23 @@ def _list_files(folders: Sequence[Path]) -> dict[Path, dict[str, str]]:
     return listed
 
 
-def _render(path: Path, charset: str, restyle_seed: int | None) -> list[Rendered] | str:
-    """Every face of a file, or with a seed its first face restyled; or the reason to skip it."""
+def _render(path: Path, charset: str) -> list[Rendered] | str:
+    """Every face of a file, or the reason to skip it."""
     rendered = []
     try:
-        for face in font.all_faces(path) if restyle_seed is None else [font.first_face(path)]:
+        for face in faces.all_faces(path):
             described = {"family": face.family, "style": face.style, "italic": f"{face.italic:d}"}
-            if restyle_seed is None:
-                glyphs = face.glyphs(charset)
-            else:
-                style, glyphs = restyle(face, charset, np.random.default_rng(restyle_seed))
-                described |= {"restyled": style, "split": "train"}
+            glyphs = face.glyphs(charset, corpus.RASTER_SIZE)
             if len(glyphs) >= MIN_GLYPHS:
                 rasters, metrics, present = stack(glyphs, charset)
-                rasters = np.rint(255 * rasters).astype(np.uint8)
-                arrays = {"rasters": rasters, "metrics": metrics, "present": present}
+                cubics = {char: curves.cubics_of(face.path_of(char)) for char in glyphs}
+                arrays = {
+                    "rasters": np.rint(255 * rasters).astype(np.uint8),
+                    "metrics": metrics,
+                    "present": present,
+                    "curve_counts": np.array([len(cubics.get(char, ())) for char in charset]),
+                    "curves": np.concatenate(list(cubics.values())),
+                }
                 rendered.append((described, arrays))
     except InputError as error:
         return str(error)

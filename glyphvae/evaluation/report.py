@@ -5,11 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphvae import pictures
 from glyphvae.corpus.sampling import as_ids, as_mask
 from glyphvae.evaluation.protocol import Protocol, Results
 from glyphvae.evaluation.systems import Question, System
-from glyphvae.glyphs.glyph import SIZE
+from glyphvae.glyphs import sheets
 from glyphvae.modelfile import ModelFile
 
 _TITLES = {
@@ -64,11 +63,11 @@ def comparison(protocol: Protocol, systems: Mapping[str, System]) -> Image.Image
         for name, system in systems.items()
     }
     rows = np.stack([*drawn.values(), 0 * real], axis=1).reshape(-1, *real.shape[1:])[:-1]
-    sheet = pictures.sheet(rows, given.repeat(len(drawn) + 1, axis=0)[:-1])
+    sheet = sheets.sheet(rows, given.repeat(len(drawn) + 1, axis=0)[:-1])
     figure = Image.fromarray(
         np.pad(sheet, ((0, 0), (_LABEL_WIDTH, 0), (0, 0)), constant_values=255)
     )
     pen, font = ImageDraw.Draw(figure), ImageFont.load_default(20)
     for row, name in enumerate([*drawn, ""] * len(chosen)):
-        pen.text((8, SIZE * (row + 0.5)), name, "black", font, anchor="lm")
+        pen.text((8, corpus.raster_size * (row + 0.5)), name, "black", font, anchor="lm")
     return figure

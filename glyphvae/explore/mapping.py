@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from glyphvae import steps
+from glyphvae.completion.controls import MOST_MAPPED, require_within
+from glyphvae.completion.generator import Generator
 from glyphvae.corpus import loading
 from glyphvae.errors import InputError
 from glyphvae.explore import probes
-from glyphvae.explore.controls import MOST_MAPPED, require_within
-from glyphvae.explore.latents import Survey
+from glyphvae.explore.survey import Survey
 from glyphvae.fontfile.destination import check_writable, writing
-from glyphvae.glyphs.glyph import SIZE
+from glyphvae.glyphs.glyph import as_glyph
+from glyphvae.model import generators
 
 _FEWEST_FONTS, _CLUSTERS, _PERPLEXITY = 4, 10, 30
-_HALF = SIZE // 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def map_fonts(
     """Maps a corpus or a folder of fonts, or `limit` of its fonts evenly spread."""
     require_within("limit", limit, _FEWEST_FONTS, MOST_MAPPED)
     require_within("seed", seed, 0, 2**32 - 1)
-    file = steps.inspect_model(model)
+    file = generators.inspect(model)
     survey = Survey.typical(loading.load(Path(data), file.charset), file.charset).thinned(limit)
     count = len(survey.rows)
     if count < _FEWEST_FONTS:
@@ -78,19 +78,23 @@ def map_fonts(
     from sklearn.cluster import KMeans
     from sklearn.manifold import TSNE
 
-    from glyphvae.model import saving
-
-    network = saving.load(file)
-    z = survey.z(network)
+    generator = generators.load(file)
+    z = survey.summaries(generator)["z"]
     means = KMeans(min(_CLUSTERS, len(np.unique(z, axis=0))), n_init=10, random_state=seed).fit(z)
     points = TSNE(perplexity=min(_PERPLEXITY, count / 3), random_state=seed).fit_transform(z)
     shown = max(survey.chars.find("A"), 0)
-    ids = survey.ids(network, means.n_clusters)[:, shown, None]
-    centroids = network.decode(means.cluster_centers_, ids)["rasters"].numpy()[:, 0]
-    pixels = np.concatenate([_halved(rasters) for rasters, _ in survey.batches()])
+    centroids = np.array(
+        [_centroid(generator, c, survey.chars[shown]) for c in means.cluster_centers_]
+    )
+    pixels = np.array([[_halved(g.raster) for g in font.values()] for font in survey.glyphs()])
     scores = probes.scores({"z": z, "pixels": pixels.reshape(count, -1)}, survey.fonts)
     return FontMap(survey.fonts, z, points, means.labels_, pixels[:, shown], centroids, scores)
 
 
-def _halved(rasters: np.ndarray) -> np.ndarray:
-    return rasters.reshape(*rasters.shape[:2], _HALF, 2, _HALF, 2).mean(axis=(3, 5))
+def _centroid(generator: Generator, z: np.ndarray, char: str) -> np.ndarray:
+    style = generator.style_at(z, 1)
+    return as_glyph(dict(generator.draw(style, generator.plan(style, char)))[char]).raster
+
+
+def _halved(raster: np.ndarray) -> np.ndarray:
+    return raster.reshape(len(raster) // 2, 2, -1, 2).mean(axis=(1, 3))

@@ -9,7 +9,7 @@ from tensorboard.plugins import projector
 
 from glyphvae.explore.mapping import FontMap
 from glyphvae.explore.tsv import tsv_line
-from glyphvae.pictures import sheet
+from glyphvae.glyphs.sheets import sheet
 
 _LABELS = ("family", "style", "weight", "category", "split", "file")
 _VECTORS, _METADATA, _SPRITE = "z.tsv", "fonts.tsv", "sprite.png"

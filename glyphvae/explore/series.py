@@ -9,16 +9,20 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphvae import design
-from glyphvae import steps as completion_steps
-from glyphvae.explore import latents, manifold
-from glyphvae.explore.controls import MOST_FONTS, require_within
+from glyphvae.completion import pipeline, repertoire
+from glyphvae.completion.building import traced
+from glyphvae.completion.controls import MOST_FONTS, require_within
+from glyphvae.completion.design import Design
+from glyphvae.completion.drawing import Drawer
+from glyphvae.completion.generator import for_setting_fonts
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.naming import check_name
 from glyphvae.fontfile.specimen import INK, PAPER
+from glyphvae.model import generators, manifold
 from glyphvae.sources import reading
+from glyphvae.sources.source import Source
 
 PICTURE = "overview.png"
 _UNITS_PER_EM = 1000
@@ -74,15 +78,14 @@ def interpolate(
     """
     require_within("steps", steps, 2, MOST_FONTS)
     names = _numbered(name, steps)
-    file = completion_steps.inspect_model(model)
+    file = generators.inspect(model)
     start, end = (
-        reading.read(Path(path), file.charset, text)
+        reading.read(Path(path), file.sight, text)
         for path, text in zip((first, second), texts, strict=True)
     )
     fonts = []
     for share, family in zip(np.linspace(0, 1, steps).tolist(), names, strict=True):
-        plan = design.Design(other=end, blend=share)
-        fonts.append(design.build_font(start, design.draw(file, start, plan)[0], plan, family))
+        fonts.append(pipeline.finish(file, start, Design(other=end, blend=share), family).font)
     return Series(fonts)
 
 
@@ -102,17 +105,18 @@ def sample(
     require_within("seed", seed, 0, 2**32 - 1)
     require_within("spread", spread, 0, 2)
     names = _numbered(f"{name} {seed}", count)
-    file = completion_steps.inspect_model(model)
+    file = generators.inspect(model)
     fitted, rng = manifold.read(file), np.random.default_rng(seed)
 
-    from glyphvae.model import drawing
-
+    generator = for_setting_fonts(file)
+    blank = Source(Path(name), _UNITS_PER_EM, {}, family=name)
+    scripts = set(repertoire.scripts_in(file.charset)[:1])
+    wanted = repertoire.wanted(blank, Design(), file.charset, scripts)
     fonts = []
     for family in names:
-        style = latents.alone(fitted.draw_z(rng, spread), _UNITS_PER_EM)
-        made, _ = drawing.decode(completion_steps.load_model(file), style, file.charset)
-        outlines = completion_steps.trace_all({}, made, _UNITS_PER_EM)
-        fonts.append(Font.new(outlines, family, _UNITS_PER_EM))
+        style = generator.style_at(fitted.draw_z(rng, spread), _UNITS_PER_EM)
+        made = Drawer(generator, style).draw(wanted, {}, {})
+        fonts.append(Font.new(traced(made, _UNITS_PER_EM), family, _UNITS_PER_EM))
     return Series(fonts)
 
 

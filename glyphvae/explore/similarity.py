@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphvae import steps
+from glyphvae.completion.controls import require_within
+from glyphvae.completion.repertoire import as_known
 from glyphvae.corpus import loading
 from glyphvae.errors import InputError
-from glyphvae.explore.controls import require_within
-from glyphvae.explore.latents import MOST_SHOWN, Survey
+from glyphvae.explore.survey import MOST_SHOWN, Survey
 from glyphvae.glyphs.charsets import most_telling
+from glyphvae.model import generators
 from glyphvae.sources import reading
 
 MOST_MATCHES = 1000
@@ -39,8 +40,8 @@ def similar(
     characters, and one that lacks any of them is passed over.
     """
     require_within("count", count, 1, MOST_MATCHES)
-    file = steps.inspect_model(model)
-    given = reading.read(Path(source), file.charset, text).glyphs
+    file = generators.inspect(model)
+    given = as_known(reading.read(Path(source), file.sight, text).glyphs, file.charset)
     corpus = loading.load(Path(data), file.charset)
     had = {c for c, column in zip(corpus.charset, corpus.present.T, strict=True) if column.any()}
 
@@ -49,12 +50,10 @@ def similar(
     if not len(survey.rows):
         raise InputError(f"{data}: no font here has the characters of {source}")
 
-    from glyphvae.model import drawing
-
-    network = steps.load_model(file)
-    z = np.asarray(drawing.encode(network, {char: given[char] for char in chars})["mean"])
+    generator = generators.load(file)
+    z = generator.summary(generator.style_of({char: given[char] for char in chars}))["z"]
     spaced = not np.isnan([given[char].metrics.advance for char in chars]).any()
-    distances = np.linalg.norm(survey.z(network, spaced) - z, axis=1)
+    distances = np.linalg.norm(survey.summaries(generator, spaced)["z"] - z, axis=1)
     matches = (
         Match(distance, font["family"], font.get("style", ""), font["file"])
         for distance, font in zip(distances.tolist(), survey.fonts, strict=True)

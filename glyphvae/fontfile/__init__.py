@@ -1,1 +1,1 @@
-"""From glyphs to outlines, and from outlines to font files."""
+"""Tables, names and formats."""

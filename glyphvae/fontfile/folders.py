@@ -18,8 +18,8 @@ from PIL import Image, ImageDraw, ImageFont
 from glyphvae.fontfile import original
 from glyphvae.fontfile.gpos import classes, read_kerning
 from glyphvae.fontfile.naming import LINKED_STYLES, read_name
-from glyphvae.fontfile.shapes import Box, box, has_ink
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import Box, box, has_ink
 
 PIXELS_PER_EM = 256
 _MAX_KERNED_GLYPHS = 8000

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from fontTools import agl
 from fontTools.fontBuilder import FontBuilder
@@ -15,24 +15,13 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 from glyphvae.fontfile import original
-from glyphvae.fontfile.shapes import box, merged
-from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
+from glyphvae.glyphs.shapes import box, merged
 
-NOTDEF = ".notdef"
 _CURVE_ERROR_IN_EMS = 0.001
 _TRUETYPE_ONLY = ("glyf", "loca", "cvt ", "fpgm", "prep", "gasp")
 _GDEF_BASE = 1
 _MAX_GLYPHS = 2**16 - 1
-
-
-class Addition(NamedTuple):
-    """A glyph to add. Its key is its character, or its name if it has none.
-
-    `components` gives the same ink as `outline`, as (key, x, y) references to other glyphs.
-    """
-
-    outline: Outline
-    components: tuple[tuple[str, int, int], ...] = ()
 
 
 def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str]:

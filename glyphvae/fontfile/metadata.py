@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 
+from glyphvae.finishing.style import Style
 from glyphvae.fontfile.naming import LINKED_STYLES, read_name, write_names
-from glyphvae.fontfile.shapes import box
-from glyphvae.fontfile.style import Style
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import box
 
 _ITALIC, _BOLD, _REGULAR, _USE_TYPO_METRICS = 1 << 0, 1 << 5, 1 << 6, 1 << 7
 _LEAST_ITALIC_ANGLE = 5

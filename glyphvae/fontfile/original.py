@@ -11,7 +11,7 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources.font import read_sfnt
+from glyphvae.sources.fonts.faces import read_sfnt
 
 # Tables that can be rebuilt from the outlines if they cannot be read.
 _REPLACEABLE = ("post", "name", "OS/2")

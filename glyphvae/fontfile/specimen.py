@@ -6,7 +6,7 @@ from collections.abc import Container
 
 from PIL import Image, ImageDraw, ImageFont
 
-from glyphvae.fontfile.style import Style
+from glyphvae.finishing.style import Style
 
 PAPER, INK, GIVEN_INK = "#fbf9f4", "#1c1b1a", "#d2452b"
 _WIDTH, _MARGIN, _COLUMNS = 1600, 80, 18

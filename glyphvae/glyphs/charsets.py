@@ -17,7 +17,15 @@ def _span(first: str, last: str) -> str:
 ASCII = _span("!", "~")
 CAPITALS = string.ascii_uppercase
 LATIN = ASCII + "£¨´¸ÆØßæøıˆ˚˜–—‘’“”€"
+# What the shipped model draws. Accented letters, and those that equal a Latin one, are composed.
+WIDE = (
+    ASCII
+    + "£€¥¢₹₺₽§¶†•©®™°«»¡¿×±–—‘’“”ÆØŒÐÞŁẞƠƯŊƏßæøœðþđłıħŋơư´¨¸ˆ˚˜ˇ˘˙˝¯˛\u0309"
+    + "БГДЖЗИЙКЛПУФЦЧШЩЪЫЬЭЮЯЄҐЂЋЉЊЏҒҚҢҰӨҺбвгджзийклмнптфцчшщъыьэюяєґђћљњџғқңүұө"
+    + "ΓΔΘΛΞΠΣΦΨΩαβγδεζηθικλμνξπρςστυφχψω"
+)
 NAMED = {
+    "wide": WIDE,
     "latin": LATIN,
     "ascii": ASCII,
     "capitals": CAPITALS,

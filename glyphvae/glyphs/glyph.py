@@ -7,7 +7,6 @@ import numpy as np
 from fontTools.misc.transform import Transform
 from PIL import Image
 
-SIZE = 64
 MARGIN = 2
 MAX_STRETCH = 2.5
 _WIDEST = 16
@@ -36,7 +35,7 @@ class Metrics(NamedTuple):
     def scaled(self, factor: float) -> "Metrics":
         return Metrics(*(factor * value for value in self))
 
-    def to_pixels(self, shape: tuple[int, ...] = (SIZE, SIZE)) -> Transform:
+    def to_pixels(self, shape: tuple[int, ...]) -> Transform:
         """Maps the glyph's coordinates to the raster's, where (0, 0) is the top left corner.
 
         The box is stretched to fill the raster both ways, so stems and alignment zones fall on
@@ -56,18 +55,22 @@ class Metrics(NamedTuple):
 class Glyph(NamedTuple):
     """`raster` is float32 ink coverage, 0 for paper and 1 for ink, top row first.
 
-    It is SIZE × SIZE for the model. The tracer takes any shape, and also a boolean bitmap whose
+    A model takes one size. The tracer takes any shape, and also a boolean bitmap whose
     cells fill the box exactly.
     """
 
     raster: np.ndarray
     metrics: Metrics
 
+    @property
+    def to_pixels(self) -> Transform:
+        return self.metrics.to_pixels(self.raster.shape)
+
     def in_box(self, rows: int, columns: int) -> np.ndarray:
         """The ink of the box alone, resampled."""
         box = self.metrics
         corners = [(box.left, box.top), (box.right, box.bottom)]
-        (left, top), (right, bottom) = box.to_pixels(self.raster.shape).transformPoints(corners)
+        (left, top), (right, bottom) = self.to_pixels.transformPoints(corners)
         method = Image.Resampling.BICUBIC if rows > bottom - top else Image.Resampling.HAMMING
         picture = Image.fromarray(self.raster.astype(np.float32))
         resized = picture.resize((int(columns), int(rows)), method, (left, top, right, bottom))
@@ -79,9 +82,34 @@ class Glyph(NamedTuple):
         return self.in_box(rows, max(1, round(rows * aspect)))
 
 
+class Field(NamedTuple):
+    """A glyph whose outline is the zero level of `values`, which are positive in the ink.
+
+    They lie on the pixels of a `Glyph` of the same shape. Near the edge they are proportional to
+    the distance from it, in any unit.
+    """
+
+    values: np.ndarray
+    metrics: Metrics
+
+
+def as_glyph(drawn: Glyph | Field) -> Glyph:
+    """A field's ink coverage, from its level and its slope."""
+    if isinstance(drawn, Glyph):
+        return drawn
+    slope = np.hypot(*np.gradient(drawn.values))
+    # Along a hairline's middle the slope vanishes.
+    steep = np.quantile(
+        slope[np.abs(drawn.values) <= np.abs(drawn.values).min() + slope.max()], 0.9
+    )
+    ink = 0.5 + drawn.values / np.maximum(slope, max(steep / 2, 1e-6))
+    return Glyph(ink.clip(0, 1).astype(np.float32), drawn.metrics)
+
+
 def stack(glyphs: Mapping[str, Glyph], charset: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Rasters, metrics and presence in `charset`'s order. An absent glyph is blank and NaN."""
-    absent = Glyph(np.zeros((SIZE, SIZE)), Metrics(*[np.nan] * len(Metrics._fields)))
+    blank = np.zeros_like(next(iter(glyphs.values())).raster)
+    absent = Glyph(blank, Metrics(*[np.nan] * len(Metrics._fields)))
     rasters, metrics = zip(*(glyphs.get(char, absent) for char in charset), strict=True)
     present = np.array([char in glyphs for char in charset])
     return np.array(rasters, np.float32), np.array(metrics, np.float32), present

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from glyphvae.glyphs.glyph import SIZE, Glyph, Metrics
+from glyphvae.glyphs.glyph import Glyph, Metrics
 
 
 class Picture(NamedTuple):
@@ -16,8 +16,8 @@ class Picture(NamedTuple):
     baseline_row: float
     advance: float
 
-    def to_glyph(self, pixels_per_unit: float = 1.0) -> Glyph | None:
-        """The glyph as the model sees it, or None if nothing is dark enough to be ink."""
+    def to_glyph(self, size: int, pixels_per_unit: float = 1.0) -> Glyph | None:
+        """The glyph `size` pixels square, or None if nothing is dark enough to be ink."""
         rows, columns = np.nonzero(self.ink > 0.5)
         if not len(rows):
             return None
@@ -29,11 +29,11 @@ class Picture(NamedTuple):
             self.advance,
         )
         (left, top), (right, bottom) = (
-            box.to_pixels().inverse().transformPoints([(0, 0), (SIZE, SIZE)])
+            box.to_pixels((size, size)).inverse().transformPoints([(0, 0), (size, size)])
         )
         pad = max(self.ink.shape)
         x, y = self.origin_column + pad, self.baseline_row + pad
         window = (x + left, y - top, x + right, y - bottom)
         padded = Image.fromarray(np.pad(self.ink.astype(np.float32), pad))
-        raster = np.asarray(padded.resize((SIZE, SIZE), Image.Resampling.HAMMING, window))
+        raster = np.asarray(padded.resize((size, size), Image.Resampling.HAMMING, window))
         return Glyph(raster.clip(0, 1), box.scaled(1 / pixels_per_unit))

@@ -1,12 +1,8 @@
-"""Scores of one glyph against the real one. Rasters are [..., 64, 64] ink in [0, 1]."""
+"""Scores of one glyph against the real one. Rasters are square [..., h, w] ink in [0, 1]."""
 
 import numpy as np
 
-from glyphvae.glyphs.glyph import SIZE
-
 _WINDOW = 7
-_offsets = np.arange(SIZE)[:, None] - np.arange(SIZE - _WINDOW + 1)
-_BOX_FILTER = ((_offsets >= 0) & (_offsets < _WINDOW)).astype(np.float32) / _WINDOW
 
 
 def l2(made: np.ndarray, real: np.ndarray) -> np.ndarray:
@@ -28,8 +24,12 @@ def lost_pct(made: np.ndarray, real: np.ndarray) -> np.ndarray:
 def ssim(made: np.ndarray, real: np.ndarray) -> np.ndarray:
     """Structural similarity, black on white, equal to scikit-image's but many glyphs at a time."""
 
+    size = real.shape[-1]
+    offsets = np.arange(size)[:, None] - np.arange(size - _WINDOW + 1)
+    box_filter = ((offsets >= 0) & (offsets < _WINDOW)).astype(np.float32) / _WINDOW
+
     def local_mean(images: np.ndarray) -> np.ndarray:
-        return _BOX_FILTER.T @ images @ _BOX_FILTER
+        return box_filter.T @ images @ box_filter
 
     x, y = 1 - made, 1 - real
     mean_x, mean_y = local_mean(x), local_mean(y)

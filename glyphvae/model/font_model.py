@@ -8,11 +8,11 @@ import numpy as np
 import tensorflow as tf
 from keras import ops
 
-from glyphvae.glyphs.glyph import SIZE
+from glyphvae.model.graphs import Graph
 from glyphvae.model.layers.metric_scaler import MetricScaler
 from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.modelfile import FORMAT_VERSION
-from glyphvae.presets import PAPER, Preset
+from glyphvae.presets import Preset, stored
 
 
 class FontModel(keras.Model):
@@ -20,21 +20,15 @@ class FontModel(keras.Model):
 
     Its input is a dictionary that describes each font's observed glyphs:
 
-        rasters   [fonts, glyphs, 64, 64]  ink in [0, 1]
+        rasters   [fonts, glyphs, h, w]    ink in [0, 1]
         metrics   [fonts, glyphs, 5]       in any unit; NaN where unknown
         ids       [fonts, glyphs]          positions in `charset`; -1 pads a font with fewer
         wanted    [fonts, n]               the ids to draw
 
     Its output holds the `rasters` and `metrics` of the wanted glyphs. A training batch adds
-    `target_rasters`, `target_metrics` and each font's `noise`, and may pad `wanted` with -1.
+    `target_rasters`, `target_metrics` and each font's `noise`, `attends` and `change`, and may
+    pad `wanted` with -1.
     """
-
-    INPUT_SIGNATURE = {
-        "rasters": tf.TensorSpec((None, None, SIZE, SIZE), tf.float32, "rasters"),
-        "metrics": tf.TensorSpec((None, None, 5), tf.float32, "metrics"),
-        "ids": tf.TensorSpec((None, None), tf.int32, "ids"),
-        "wanted": tf.TensorSpec((None, None), tf.int32, "wanted"),
-    }
 
     def __init__(self, preset: Preset, charset: str, **kwargs: Any) -> None:
         super().__init__(**kwargs | {"dtype": "float32"})
@@ -44,15 +38,41 @@ class FontModel(keras.Model):
         self.lanes = 1
         self.scaler = MetricScaler(len(charset))
 
+    @property
+    def input_signature(self) -> dict[str, tf.TensorSpec]:
+        size = self.preset.raster_size
+        return {
+            "rasters": tf.TensorSpec((None, None, size, size), tf.float32, "rasters"),
+            "metrics": tf.TensorSpec((None, None, 5), tf.float32, "metrics"),
+            "ids": tf.TensorSpec((None, None), tf.int32, "ids"),
+            "wanted": tf.TensorSpec((None, None), tf.int32, "wanted"),
+        }
+
+    def graphs(self) -> dict[str, Graph]:
+        """What this network's generator runs."""
+        return {}
+
     def create_weights(self) -> Self:
         """Builds every layer, by following one glyph's shapes through the model."""
         glyph = {
             name: keras.KerasTensor((1, 1, *spec.shape[2:]), spec.dtype.name)
-            for name, spec in self.INPUT_SIGNATURE.items()
+            for name, spec in self.input_signature.items()
         }
         self.compute_output_spec(glyph)
         self.build(None)
         return self
+
+    def by_character(self) -> list[keras.Variable]:
+        """The learned weights whose rows belong to characters, equally many each, in order."""
+        return []
+
+    def measured_by_character(self) -> list[keras.Variable]:
+        """Those that `adapt` sets."""
+        return [self.scaler.typical]
+
+    def paired_with(self, other: "FontModel") -> list[tuple[keras.Variable, keras.Variable]]:
+        """Each weight with its counterpart. Raises ValueError if the networks differ."""
+        return list(zip(self.weights, other.weights, strict=True))
 
     def adapt(self, metrics: np.ndarray) -> None:
         """Before training, learns what is usual from a corpus's [fonts, characters, 5] metrics."""
@@ -84,7 +104,7 @@ class FontModel(keras.Model):
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        return cls(PAPER.changed(config["preset"]), config["charset"]).create_weights()
+        return cls(stored(config["preset"]), config["charset"]).create_weights()
 
     def get_build_config(self) -> None:
         """`from_config` builds the model, so Keras need not."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import tensorflow as tf
 
-from glyphvae.model.glyph_vae import GlyphVAE
 from glyphvae.model.tensors import Tensor, Tensors
+from glyphvae.model.vae import GlyphVAE
 
 _FONTS_AT_ONCE = 4
 _DRAWN = ("rasters", "metrics")
@@ -68,7 +68,7 @@ class _Servable(tf.Module):
 
 def write(model: GlyphVAE, folder: Path) -> None:
     servable = _Servable(model)
-    observed = [model.INPUT_SIGNATURE[name] for name in ("rasters", "metrics")]
+    observed = [model.input_signature[name] for name in ("rasters", "metrics")]
     observed.append(tf.TensorSpec((None, None), tf.string, "characters"))
     z = tf.TensorSpec((None, model.preset.latent_size), tf.float32, "z")
     signatures = {

@@ -9,16 +9,29 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tensorflow as tf
 
 from glyphvae.errors import InputError
 from glyphvae.files import atomic_path
-from glyphvae.model.font_model import FontModel
-from glyphvae.model.glyph_vae import GlyphVAE
-from glyphvae.model.glyphnet import GlyphNet
 from glyphvae.modelfile import RECORD_MEMBER, ModelFile
-from glyphvae.presets import Preset
+from glyphvae.presets import Preset, stored
+from glyphvae.runtime import start_tensorflow
 
+start_tensorflow()
+
+import keras
+import tensorflow as tf
+
+from glyphvae.model.font_model import FontModel
+from glyphvae.model.glyphnet.model import GlyphNet
+from glyphvae.model.paper.model import PaperVAE
+from glyphvae.model.small.model import SmallVAE
+
+_MODELS: dict[str, Callable[[Any, str], FontModel]] = {
+    "convolutional": PaperVAE,
+    "dense": PaperVAE,
+    "attentive": SmallVAE,
+    "glyphnet": GlyphNet,
+}
 _WEIGHTS_MEMBER = "model.weights.h5"
 _MOST_COMPRESSION = 100
 _ALIGNMENT = 64  # Bytes, as TensorFlow requires.
@@ -26,8 +39,18 @@ _ALIGNMENT = 64  # Bytes, as TensorFlow requires.
 
 def create(preset: Preset, charset: str) -> FontModel:
     """An untrained model."""
-    kind = GlyphNet if preset.architecture == "glyphnet" else GlyphVAE
-    return kind(preset, charset).create_weights()
+    return _MODELS[preset.architecture](preset, charset).create_weights()
+
+
+@keras.saving.register_keras_serializable("glyphvae", "GlyphVAE")
+class _Format1:
+    """Format 1 has one class name for the paper's networks and the small one."""
+
+    get_config = None
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> FontModel:
+        return create(stored(config["preset"]), config["charset"])
 
 
 def save(model: FontModel, path: Path, record: dict[str, Any]) -> None:

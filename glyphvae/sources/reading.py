@@ -1,48 +1,52 @@
 """Reads whatever a user gives as the start of a font."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import Glyph
-from glyphvae.sources import decoding, font
-from glyphvae.sources.source import Source
+from glyphvae.sources.fonts import faces
+from glyphvae.sources.pictures import decoding
+from glyphvae.sources.source import Sight, Source
 
-__all__ = ["Source", "read"]
 
-
-def read(path: Path, charset: str, text: str | None = None) -> Source:
+def read(path: Path, sight: Sight, text: str | None = None) -> Source:
     """The letters in `path`. `text` is what a picture of lettering says."""
     # Each reader is imported when needed: their libraries take longer to load than a font does.
     suffix = path.suffix.lower()
     if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
         pixels = None if suffix == ".svg" else decoding.decode(path)
 
-        from glyphvae.sources.pictures import read_picture
+        from glyphvae.sources.pictures.kinds import read_picture
 
-        source = read_picture(path, pixels, charset, text)
+        source = read_picture(path, pixels, text)
     elif suffix == ".pdf":
         raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
     elif text is not None and path.exists():
         raise InputError(f"{path}: a text goes only with a picture, such as a .png, .jpg or .svg")
     elif suffix == ".ufo" and path.is_dir():
-        from glyphvae.sources.ufo import compile_ufo
+        from glyphvae.sources.fonts.ufo import compile_ufo
 
-        source = _read_font(path, charset, compile_ufo(path))
+        source = _read_font(path, sight, compile_ufo(path))
     elif path.is_dir():
-        from glyphvae.sources.folder import read_folder
+        from glyphvae.sources.drawings.folder import read_folder
 
-        source = read_folder(path, charset)
+        source = read_folder(path)
     else:
-        source = _read_font(path, charset)
+        source = _read_font(path, sight)
+    if source.own:
+        from glyphvae.sources.placing import seen
+
+        source = replace(source, glyphs=seen(source.own, sight))
     if not source.glyphs:
         raise InputError(f"{path}: has none of the characters that the model knows")
     return source
 
 
-def _read_font(path: Path, charset: str, compiled: bytes | None = None) -> Source:
-    face = font.first_face(path, compiled)
+def _read_font(path: Path, sight: Sight, compiled: bytes | None = None) -> Source:
+    face = faces.first_face(path, compiled)
     glyphs = {
         char: Glyph(glyph.raster, glyph.metrics.scaled(face.units_per_em))
-        for char, glyph in face.glyphs(charset).items()
+        for char, glyph in face.glyphs(*sight).items()
     }
     return Source(path, face.units_per_em, glyphs, compiled=compiled)

@@ -2,11 +2,19 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
+
+
+class Sight(NamedTuple):
+    """What a model can look at: its characters, as rasters of its size."""
+
+    charset: str
+    size: int
 
 
 @dataclass(frozen=True)
@@ -29,3 +37,8 @@ class Source:
     family: str = ""
     proof: Image.Image | None = None
     compiled: bytes | None = None
+
+    def in_units(self, units_per_em: int) -> dict[str, Glyph]:
+        """`glyphs`, in another font's units."""
+        scale = units_per_em / self.units_per_em
+        return {c: Glyph(g.raster, g.metrics.scaled(scale)) for c, g in self.glyphs.items()}

@@ -1,4 +1,4 @@
-"""What the server answers, in terms of the Python API."""
+"""What the server answers, in terms of the pipeline."""
 
 import base64
 import io
@@ -11,11 +11,10 @@ from typing import Any, get_args
 
 from PIL import Image
 
-from glyphvae import api
-from glyphvae.design import Design
+from glyphvae.completion import pipeline, styling
+from glyphvae.completion.controls import RANGES, Controls
+from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
-from glyphvae.explore import manifold
-from glyphvae.explore.controls import RANGES, Controls
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import FONT_SUFFIXES
 from glyphvae.fontfile.naming import family_of
@@ -28,7 +27,7 @@ _PROOF_SIZE = (900, 900)
 
 def about(file: ModelFile) -> dict[str, Any]:
     try:
-        controls = manifold.read(file).controls
+        controls = styling.working_controls(file)
     except InputError:
         controls = []
     return {
@@ -41,8 +40,8 @@ def about(file: ModelFile) -> dict[str, Any]:
 
 
 def complete(file: ModelFile, project: Project) -> dict[str, Any]:
-    source = materials.source_of(project, file.charset)
-    font = api.finish(file, source, _design(file, project), project.name, project.characters)
+    source = materials.source_of(project, file.sight)
+    font = pipeline.finish(file, source, _design(file, project), project.name, project.characters)
     tables = font.tables()
     return {
         "font": base64.b64encode(original.dump(tables)).decode(),
@@ -57,9 +56,11 @@ def complete(file: ModelFile, project: Project) -> dict[str, Any]:
 
 def download(file: ModelFile, project: Download) -> tuple[bytes, str]:
     """A font file, or a ZIP of several files, and a name to save it under."""
-    source = materials.source_of(project, file.charset)
+    source = materials.source_of(project, file.sight)
     order = (file, source, _design(file, project), project.name, project.characters)
-    fonts = api.finish_family(*order) if project.family else {"Regular": api.finish(*order)}
+    fonts = (
+        pipeline.finish_family(*order) if project.family else {"Regular": pipeline.finish(*order)}
+    )
     family = unicodedata.normalize("NFC", family_of(fonts["Regular"].tables(), ""))
     stem, suffix = re.sub(r"\W", "", family)[:48] or "Font", f".{project.format}"
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,6 +83,6 @@ def encoded_picture(picture: Image.Image) -> str:
 
 
 def _design(file: ModelFile, project: Project) -> Design:
-    other = materials.read_upload(project.other, file.charset) if project.other else None
+    other = materials.read_upload(project.other, file.sight) if project.other else None
     controls = Controls(project.bolder, project.wider, project.slant)
     return Design(controls, other if project.blend else None, project.blend, project.variants)

@@ -14,8 +14,8 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-from glyphvae import steps
 from glyphvae.errors import InputError, Mismatch
+from glyphvae.model import generators
 from glyphvae.modelfile import ModelFile
 from glyphvae.studio import answers
 from glyphvae.studio.schema import Download, Project
@@ -33,7 +33,7 @@ def create_app(file: ModelFile, host: str) -> FastAPI:
     app = FastAPI(title="glyphvae studio", docs_url=None, redoc_url=None)
     # One thread makes every font, so memory does not grow with the number of clients.
     worker = ThreadPoolExecutor(1)
-    worker.submit(steps.load_model, file)
+    worker.submit(generators.load, file)
     places = asyncio.Semaphore(MOST_QUEUED)
     about = answers.about(file) | {"megabytes": MAX_MEGABYTES}
 

@@ -10,36 +10,37 @@ from pathlib import Path, PurePosixPath
 
 from glyphvae.errors import InputError, brief
 from glyphvae.fontfile import original
-from glyphvae.fontfile.shapes import has_ink
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources import decoding, font, reading
-from glyphvae.sources.drawings import UNITS_PER_EM, as_model_sees
+from glyphvae.glyphs.shapes import has_ink
+from glyphvae.sources import reading
+from glyphvae.sources.drawings.svg import read_svg
+from glyphvae.sources.fonts import faces
 from glyphvae.sources.names import character_named
-from glyphvae.sources.source import Source
-from glyphvae.sources.svg import read_svg
+from glyphvae.sources.pictures import decoding
+from glyphvae.sources.placing import UNITS_PER_EM, seen
+from glyphvae.sources.source import Sight, Source
 from glyphvae.studio.schema import Drawing, Project, Upload
 
-SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *font.SUFFIXES})
+SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *faces.SUFFIXES})
 _NAMELESS = "Untitled"
 _FARTHEST = 2 * UNITS_PER_EM
 _SVG = '<svg viewBox="0 -1000 1300 1300" fill="none" stroke="black" {}>{}</svg>'
 _PEN = 'stroke-linecap="round" stroke-linejoin="round"'
 
 
-def source_of(project: Project, charset: str) -> Source:
+def source_of(project: Project, sight: Sight) -> Source:
     """The upload with the drawings, which replace its letters of the same characters."""
     source = Source(Path("the drawings"), UNITS_PER_EM, {}, family=_NAMELESS)
     if project.source:
-        source = read_upload(project.source, charset)
+        source = read_upload(project.source, sight)
     if project.drawings:
         drawn = {
             char: _read_drawing(char, strokes, source.units_per_em)
             for char, strokes in project.drawings.items()
         }
-        seen = source.glyphs | {char: as_model_sees(outline) for char, outline in drawn.items()}
         source = replace(
             source,
-            glyphs={char: seen[char] for char in charset if char in seen},
+            glyphs=source.glyphs | seen(drawn, sight),
             own=source.own | drawn,
             compiled=source.compiled and _without(source.compiled, "".join(drawn)),
         )
@@ -50,13 +51,13 @@ def source_of(project: Project, charset: str) -> Source:
 
 # A page sends its two uploads again with every change, and a photo takes seconds to read.
 @functools.lru_cache(maxsize=4)
-def read_upload(upload: Upload, charset: str) -> Source:
+def read_upload(upload: Upload, sight: Sight) -> Source:
     with tempfile.TemporaryDirectory() as scratch:
         names = _store(upload, Path(scratch))
         first = next(iter(names))
         path = first if first.stem == _NAMELESS else Path(scratch)
         with _calling(names | {Path(scratch): "the files"}):
-            source = reading.read(path, charset, upload.text or None)
+            source = reading.read(path, sight, upload.text or None)
             compiled = None if source.family else _static_font(path)
     family = source.family and _NAMELESS
     return replace(source, path=Path("the upload"), family=family, compiled=compiled)
@@ -70,7 +71,7 @@ def _store(upload: Upload, folder: Path) -> dict[Path, str]:
         suffix = next((known for known in SUFFIXES if known == claimed.suffix.lower()), None)
         if suffix is None:
             raise InputError(f"{file.name}: not a font, a picture or an SVG")
-        is_whole = upload.text or suffix in font.SUFFIXES
+        is_whole = upload.text or suffix in faces.SUFFIXES
         char = None if is_whole else character_named(claimed.stem)
         if char is None and len(upload.files) > 1:
             raise InputError(f"{file.name}: several files must be named as A.svg or b.png are")

@@ -4,15 +4,15 @@ import os
 import socket
 from pathlib import Path
 
-from glyphvae import steps
 from glyphvae.errors import InputError
+from glyphvae.model import generators
 
 
 def serve(host: str, port: int, model: str | Path | None = None) -> None:
     """Prints the page's address, and serves until interrupted."""
     import uvicorn
 
-    file = steps.inspect_model(model)
+    file = generators.inspect(model)
     try:
         listener = socket.create_server((host, port))
     except OSError as error:

@@ -4,52 +4,65 @@ A batch, with its masks and noise, is a function of the seed and the step alone.
 replicas make the update that one device would, and a resumed run sees what it would have seen.
 """
 
-from collections import Counter
-
 import numpy as np
 import tensorflow as tf
 
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.corpus.sampling import as_ids, as_mask, draw_columns
+from glyphvae.glyphs.glyph import MARGIN
 from glyphvae.presets import Preset
 from glyphvae.training.augmentation import Batch, augment
+from glyphvae.training.odds import Odds
+from glyphvae.training.restyling.painter import Painter
+from glyphvae.training.restyling.restyler import Plan, Restyler
 
-_ONE_CASE_ONLY = 0.3
-_LARGE_FAMILY = 12
+# The odds of a target that is also observed. With few targets a font, none is spent on a glyph that
+# the decoder could copy, but in a pair of styles that is how it learns to keep a given form.
+_COPIED, _RESTYLED_COPY = 0.1, 25.0
+_PER_FONT = ("noise", "attends", "change")
 
 
 class Batches:
     """Draws batches, in the layout that `FontModel` describes, from some rows of a corpus."""
 
-    def __init__(self, corpus: Corpus, rows: np.ndarray, preset: Preset, seed: int) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        rows: np.ndarray,
+        preset: Preset,
+        seed: int,
+        targets: int | None = None,
+    ) -> None:
+        self.targets = targets or preset.targets_per_font or len(corpus.charset)
         self.corpus, self.rows, self.preset, self.seed = corpus, rows, preset, seed
-        self.epoch = favouring_small_families(corpus, rows) if preset.augment else rows
-        self.upper = np.array([char.isupper() for char in corpus.charset])
-        self.lower = np.array([char.islower() for char in corpus.charset])
-        # People give letters far more often than punctuation, and read them more.
-        letters = np.array([char.isalnum() and char.isascii() for char in corpus.charset])
-        self.target_odds = np.where(letters, 2.5, 1.0)
-        self.observed_odds = np.where(self.upper | self.lower, 4.0, 0.5) * self.target_odds
+        self.odds = Odds(corpus, rows)
+        self.restyler = Restyler(corpus, rows, preset.restyled, Painter(corpus.raster_size, MARGIN))
+        # A sliver can vanish when its overlaps are removed.
+        self.present = corpus.present & (corpus.curve_counts is None or corpus.curve_counts > 0)
 
     def __getitem__(self, step: int) -> Batch:
         rng = np.random.default_rng([self.seed, 0, step])
-        rows = self._rows(step)
-        present = self.corpus.present[rows]
-        ids = self._observed(rng, present)
-        count = self.preset.targets_per_font or len(self.corpus.charset)
-        # With few targets a font, none is spent on a glyph that the decoder could copy.
-        seen = as_mask(ids, present.shape[1])
-        wanted = draw_columns(rng, present * self.target_odds * np.where(seen, 0.1, 1.0), count)
+        plans = [self.restyler.plan(rng, row) for row in self._rows(rng, step).tolist()]
+        rows, target_rows = np.array([plan.rows for plan in plans]).T
+        change = np.array([plan.change for plan in plans], np.float32)
+        ids = self._observed(rng, self.present[rows])
+        copied = np.where(change[:, :1], _RESTYLED_COPY, _COPIED)
+        odds = self.odds.targets * np.where(as_mask(ids, len(self.corpus.charset)), copied, 1)
+        wanted = draw_columns(rng, odds * self.present[target_rows], self.targets)
         batch = {
             "ids": ids,
             "rasters": self.corpus.ink(rows[:, None], ids),
             "metrics": self.corpus.metrics[rows[:, None], ids],
             "wanted": wanted,
-            "target_rasters": self.corpus.ink(rows[:, None], wanted),
-            "target_metrics": self.corpus.metrics[rows[:, None], wanted],
+            "target_rasters": self.corpus.ink(target_rows[:, None], wanted),
+            "target_metrics": self.corpus.metrics[target_rows[:, None], wanted],
             "noise": rng.standard_normal((len(rows), self.preset.latent_size), np.float32),
             "attends": np.ones(len(rows), bool),
+            "change": change,
         }
+        for font, plan in enumerate(plans):
+            if plan.look:
+                self._repaint(rng, {name: values[font] for name, values in batch.items()}, plan)
         if self.preset.augment:
             augment(rng, batch)
         return batch
@@ -58,7 +71,7 @@ class Batches:
         """Shapes and types that fit any batch, so that a step is traced once."""
         specs = {}
         for name, array in self[0].items():
-            leading = [fonts] if name in ("noise", "attends") else [fonts, None]
+            leading = [fonts] if name in _PER_FONT else [fonts, None]
             specs[name] = tf.TensorSpec([*leading, *array.shape[len(leading) :]], array.dtype)
         return specs
 
@@ -76,12 +89,20 @@ class Batches:
 
         return tf.data.Dataset.counter(first_step).map(load).prefetch(2)
 
-    def _rows(self, step: int) -> np.ndarray:
-        """The fonts of a step, from an endless series of shuffled epochs."""
+    def _repaint(self, rng: np.random.Generator, font: Batch, plan: Plan) -> None:
+        given, wanted = (ids[ids >= 0] for ids in (font["ids"], font["wanted"]))
+        painted, shown = self.restyler.paint(rng, plan, given, wanted), len(given)
+        for name, values in (("rasters", painted.coverage()), ("metrics", painted.metrics)):
+            font[name][:shown], font[f"target_{name}"][: len(wanted)] = np.split(values, [shown])
+
+    def _rows(self, rng: np.random.Generator, step: int) -> np.ndarray:
+        """The fonts of a step: by their odds, or from an endless series of shuffled epochs."""
         size = self.preset.fonts_per_batch
-        epochs, places = np.divmod(step * size + np.arange(size), len(self.epoch))
+        if self.preset.augment:
+            return rng.choice(self.rows, size, p=self.odds.fonts)
+        epochs, places = np.divmod(step * size + np.arange(size), len(self.rows))
         orders = {
-            epoch: np.random.default_rng([self.seed, 1, epoch]).permutation(self.epoch)
+            epoch: np.random.default_rng([self.seed, 1, epoch]).permutation(self.rows)
             for epoch in set(epochs)
         }
         return np.array([orders[epoch][place] for epoch, place in zip(epochs, places, strict=True)])
@@ -89,20 +110,8 @@ class Batches:
     def _observed(self, rng: np.random.Generator, present: np.ndarray) -> np.ndarray:
         if not self.preset.observed_counts:
             return as_ids(glyph_dropout(rng, present, self.preset.glyph_dropout))
-        odds = present * self.observed_odds
-        if self.preset.augment:
-            case = np.where(rng.random((len(odds), 1)) < 0.5, self.upper, self.lower) & present
-            narrowed = (rng.random(len(odds)) < _ONE_CASE_ONLY) & case.any(axis=1)
-            odds[narrowed] *= case[narrowed]
+        odds = present * (self.odds.observed(rng, len(present)) if self.preset.augment else 1)
         return draw_columns(rng, odds, rng.choice(self.preset.observed_counts))
-
-
-def favouring_small_families(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
-    """`rows` with repeats. Text faces come in a dozen weights, and would drown a lone script."""
-    fonts = [corpus.fonts[row] for row in rows]
-    sizes = Counter(font["family"] for font in fonts if "restyled" not in font)
-    members = np.array([_LARGE_FAMILY if "restyled" in f else sizes[f["family"]] for f in fonts])
-    return np.repeat(rows, np.sqrt(_LARGE_FAMILY / members).round().clip(1).astype(int))
 
 
 def glyph_dropout(rng: np.random.Generator, present: np.ndarray, rate: float) -> np.ndarray:

@@ -7,7 +7,7 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
-from glyphvae.model import cpu_path
+from glyphvae.model.paper import cpu_path
 from glyphvae.presets import DEFAULT, Preset
 
 

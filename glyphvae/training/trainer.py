@@ -30,6 +30,7 @@ from glyphvae.training.optimizers import make_optimizer
 from glyphvae.training.precision import precision
 from glyphvae.training.progress import Progress
 from glyphvae.training.run_folder import RunFolder, origin_of
+from glyphvae.training.transfer import take_over
 from glyphvae.training.validation import Validation
 
 CHECKPOINT_SECONDS = 45
@@ -43,6 +44,9 @@ _log = logging.getLogger(__name__)
 
 def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path | None:
     """Trains, or resumes the run in `run.model_dir`. The chief returns the best model's path."""
+    if preset.restyled and corpus.curves is None:
+        _log.info("The data has no outlines, so its fonts are not restyled.")
+        preset = preset.changed({"restyled": 0.0})
     cluster, folder = Cluster(run.strategy, preset), RunFolder(run.model_dir)
     try:
         with folder.writing() if cluster.is_chief else nullcontext():
@@ -100,10 +104,8 @@ class Trainer:
         keras.utils.set_random_seed(self.run.seed)
         model = saving.create(self.preset, corpus.charset)
         if self.run.start_from and not checkpoint:
-            start = modelfile.inspect(self.run.start_from)
-            start.require_charset(corpus.charset)
-            saving.load_weights(model, start)
-        else:
+            take_over(model, modelfile.inspect(self.run.start_from), corpus, self.batches.rows)
+        if not checkpoint:
             rows = self.batches.rows
             model.adapt(corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]])
         model.compile(make_optimizer(self.preset), auto_scale_loss=False)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import tensorflow as tf
 
-from glyphvae import pictures
 from glyphvae.corpus.corpus import Corpus
+from glyphvae.glyphs import sheets
 from glyphvae.glyphs.scores import l2
 from glyphvae.model import saving
 from glyphvae.presets import OBSERVED_COUNTS, Preset
@@ -25,8 +25,10 @@ class Validation:
     """
 
     def __init__(self, preset: Preset, corpus: Corpus, dev: np.ndarray, hard: np.ndarray) -> None:
-        def batches(rows: np.ndarray, **changes: object) -> Batches:
-            return Batches(corpus, rows, preset.changed(changes | {"augment": False}), seed=0)
+        plain = {"augment": False} | ({"restyled": 0.0} if preset.restyled else {})
+
+        def batches(rows: np.ndarray, targets: int | None = None, **changes: object) -> Batches:
+            return Batches(corpus, rows, preset.changed(changes | plain), 0, targets)
 
         self.model = model = saving.create(preset, corpus.charset)
         self.hard = batches(hard)
@@ -36,7 +38,7 @@ class Validation:
                 dev,
                 observed_counts=(count,),
                 fonts_per_batch=_FONTS_AT_ONCE,
-                targets_per_font=_L2_TARGETS,
+                targets=_L2_TARGETS,
             )
             for count in OBSERVED_COUNTS
             if count < len(corpus.charset)
@@ -46,7 +48,7 @@ class Validation:
             dev,
             observed_counts=(4,),
             fonts_per_batch=_PICTURE_FONTS,
-            targets_per_font=_PICTURE_GLYPHS,
+            targets=_PICTURE_GLYPHS,
         )[0]
         signature = [self.hard.signature()]
         self.test_step = tf.function(model.test_step, input_signature=signature)
@@ -69,7 +71,7 @@ class Validation:
         real = np.hstack([given, batch["target_rasters"]])
         made = np.hstack([0 * given, self._rasters(batch)])
         rows = np.stack([real, made], axis=1).reshape(-1, *real.shape[1:])
-        return pictures.sheet(rows, np.arange(rows.shape[1])[None] < given.shape[1])
+        return sheets.sheet(rows, np.arange(rows.shape[1])[None] < given.shape[1])
 
     def _rasters(self, batch: Batch) -> np.ndarray:
         return self.complete(batch | {"wanted": batch["wanted"].clip(0)})["rasters"].numpy()

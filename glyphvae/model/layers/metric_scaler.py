@@ -46,9 +46,13 @@ class MetricScaler(keras.layers.Layer):
         self.built = True
 
     def adapt(self, metrics: np.ndarray) -> None:
-        """Learns the typical metrics from a corpus's [fonts, characters, 5]."""
+        """Learns the typical metrics from a corpus's [fonts, characters, 5].
+
+        A character that has them already keeps them, since a trained network relies on that.
+        """
         known = np.ma.masked_invalid(ops.convert_to_numpy(_shape_and_spacing(metrics)))
-        self.typical.assign(np.ma.median(known, axis=0).filled(0))
+        learned = ops.any(self.typical != 0, axis=1, keepdims=True)
+        self.typical.assign(ops.where(learned, self.typical, np.ma.median(known, 0).filled(0)))
 
     def unit(self, metrics: Tensor, ids: Tensor, observed: Tensor) -> Tensor:
         typical = ops.take(self.typical, ids, axis=0)[..., 1]

@@ -1,0 +1,1 @@
+"""From a source and a generator to a font."""

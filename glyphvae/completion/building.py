@@ -1,0 +1,46 @@
+"""From drawn glyphs to a font that keeps the source's own letters."""
+
+import math
+import unicodedata
+from collections.abc import Mapping
+from statistics import median
+
+from glyphvae.fontfile.font import Font
+from glyphvae.glyphs.glyph import Field, Glyph
+from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.scripts import TWINS
+from glyphvae.glyphs.shapes import moved
+from glyphvae.sources.source import Source
+from glyphvae.tracing.trace import trace, trace_each
+
+Made = Mapping[str, Glyph | Field]
+
+
+def traced(made: Made, units_per_em: int) -> dict[str, Outline]:
+    return dict(zip(made, trace_each(made.values(), units_per_em), strict=True))
+
+
+def extended(source: Source, made: Made, name: str | None, scripts: set[str]) -> Font:
+    """The source's own letters, with the glyphs that the model drew for it."""
+    given = source.glyphs.keys() | {TWINS.get(char) for char in source.glyphs}
+    outlines = traced({c: made[c] for c in made if c not in given}, source.units_per_em)
+    for char, drawing in source.own.items():
+        outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
+        outlines[char] = _spaced(outline, char, made) if math.isnan(outline.advance) else outline
+    if source.family:
+        font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
+    else:
+        font = Font.extend(source.path, outlines, name, source.compiled)
+    font.credit(source.path, source.own)
+    return font
+
+
+def _spaced(outline: Outline, char: str, made: Made) -> Outline:
+    """Gives a drawing the side bearings that the model gave its character, or else usual ones."""
+    base = unicodedata.normalize("NFD", char)[0]
+    like = made.get(char) or made.get(base) or made.get(TWINS.get(base, ""))
+    boxes = [glyph.metrics for glyph in ([like] if like else made.values())]
+    before = median([box.left for box in boxes] or [0])
+    after = median([box.advance - box.right for box in boxes] or [0])
+    left, _, right, _ = outline.path.bounds
+    return Outline(moved(outline.path, before - left), max(before + right - left + after, 1))

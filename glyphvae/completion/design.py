@@ -1,0 +1,31 @@
+"""What a user asks for, beyond the source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from glyphvae.completion.controls import UNCHANGED, Controls
+from glyphvae.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Design:
+    """The default keeps the source's letters exactly, and gives the others their safest forms.
+
+    Attributes:
+        other, blend: A second font, and how far to go towards it, from 0 to 1.
+        variants: For some characters, which other design to take, from 1.
+        seed: Samples another plausible design of the whole font.
+        scripts: Those to draw beside Latin and the ones that the source has begun.
+    """
+
+    controls: Controls = UNCHANGED
+    other: Source | None = None
+    blend: float = 0
+    variants: Mapping[str, int] = field(default_factory=dict)
+    seed: int | None = None
+    scripts: tuple[str, ...] = ()
+
+    @property
+    def redraws(self) -> bool:
+        """Whether the given letters must change too, for the font to stay uniform."""
+        return self.other is not None or self.controls != UNCHANGED

@@ -1,0 +1,1 @@
+"""From drawn glyphs to a typeface: heights, accents, derived glyphs and kerning."""

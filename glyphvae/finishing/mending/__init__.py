@@ -1,0 +1,1 @@
+"""Finding and repairing glyphs that were drawn broken."""

@@ -1,0 +1,90 @@
+"""All the shapes of a font: what was given, what was made, and what follows from the two."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pathops
+
+from glyphvae.errors import InputError
+from glyphvae.finishing.accents import compose
+from glyphvae.finishing.kerning import is_kerned, kern
+from glyphvae.finishing.style import Style, common_advance, measure
+from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
+from glyphvae.glyphs.shapes import has_ink, merged, moved, rectangle, together
+
+_MAX_COORDINATE = 2**15 - 1
+
+
+@dataclass(frozen=True)
+class Typeface:
+    """`outlines` has every visible character, and `added` those that come with the `additions`."""
+
+    style: Style
+    outlines: dict[str, Outline]
+    additions: dict[str, Addition]
+    added: str
+
+    @property
+    def kerned(self) -> list[str]:
+        """The characters that take part in kerning."""
+        return [] if self.style.pitch else sorted(filter(is_kerned, self.outlines))
+
+    def kerning(self, own: np.ndarray) -> np.ndarray:
+        """What to add to the source's `own` kerning. Both are matrices over `kerned`."""
+        return kern({c: self.outlines[c] for c in self.kerned}, self.style, own, self.added)
+
+
+def assemble(
+    present: Mapping[str, Outline], made: Mapping[str, Outline], em: int, fixed_pitch: bool
+) -> Typeface | None:
+    """Adds to the glyphs `present` in a source, and replaces no ink. None if nothing is visible."""
+    given = {key: o for key, o in present.items() if key != NOTDEF and has_ink(o.path)}
+    inked = {c: o for c, o in _cleaned(made).items() if c not in given and has_ink(o.path)}
+    if not given and not inked:
+        return None
+    style = measure(given | inked, em)
+    if given and fixed_pitch:
+        style = replace(style, pitch=style.pitch or common_advance(given))
+
+    inked = {char: _on_pitch(outline, style) for char, outline in inked.items()}
+    additions = {char: Addition(outline) for char, outline in inked.items()}
+    additions |= compose(given | inked, style)
+    added = "".join(sorted(key for key in additions if len(key) == 1))
+    outlines = given | {char: additions[char].outline for char in added}
+    return Typeface(style, outlines, additions | _essentials(present, made, outlines, style), added)
+
+
+def _cleaned(made: Mapping[str, Outline]) -> dict[str, Outline]:
+    for char, (path, advance) in made.items():
+        numbers = (advance, *path.controlPointBounds)
+        if advance < 0 or not all(abs(number) <= _MAX_COORDINATE for number in numbers):
+            raise InputError(f"the outline of {char!r} does not fit a font's coordinates")
+    return {char: Outline(merged(path), round(advance)) for char, (path, advance) in made.items()}
+
+
+def _on_pitch(outline: Outline, style: Style) -> Outline:
+    if style.pitch is None:
+        return outline
+    return Outline(moved(outline.path, (style.pitch - outline.advance) / 2), style.pitch)
+
+
+def _essentials(
+    present: Mapping[str, Outline],
+    made: Mapping[str, Outline],
+    visible: Mapping[str, Outline],
+    style: Style,
+) -> dict[str, Addition]:
+    """The two spaces and the box for missing characters, where the font has none that works."""
+    usual = sorted(outline.advance for outline in visible.values())[len(visible) // 2]
+    own, drawn = ([o[c].advance for c in " \xa0" if c in o] for o in (present, made))
+    space = Outline(pathops.Path(), next(filter(None, [*own, style.pitch, *drawn, usual / 2]), 1))
+    lacking = {c: Addition(space) for c in " \xa0" if c not in present or not present[c].advance}
+    if not has_ink(present[NOTDEF].path):
+        width, top = style.pitch or 0.8 * style.cap_height, style.cap_height
+        left, right, line = 0.12 * width, 0.88 * width, math.ceil(min(style.stem, width / 12))
+        hole = rectangle(left + line, line, right - line, top - line)
+        hole.reverse()
+        lacking[NOTDEF] = Addition(Outline(together(rectangle(left, 0, right, top), hole), width))
+    return lacking

@@ -1,0 +1,48 @@
+"""The paper's model."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from glyphvae.model.graphs import Graph
+from glyphvae.model.paper.networks import ConvolutionalDecoder, DenseDecoder, PaperEncoder
+from glyphvae.model.tensors import Tensor, Tensors
+from glyphvae.model.vae import IDS, GlyphVAE
+from glyphvae.presets import VaePreset
+
+
+@keras.saving.register_keras_serializable("glyphvae")
+class PaperVAE(GlyphVAE):
+    """It sees and draws shapes alone, so every character gets its typical metrics."""
+
+    def __init__(self, preset: VaePreset, charset: str, **kwargs: Any) -> None:
+        super().__init__(preset, charset, **kwargs)
+        self.encoder = PaperEncoder(preset)
+        dense = preset.architecture == "dense"
+        self.decoder = DenseDecoder(preset) if dense else ConvolutionalDecoder(preset)
+
+    def graphs(self) -> dict[str, Graph]:
+        def plan(inputs: Tensors) -> Tensors:
+            typical = ops.zeros((*ops.shape(inputs["ids"]), 5))
+            metrics = self.scaler.restore(typical, inputs["ids"], inputs["unit"])
+            return {"metrics": metrics, "code": self.embedding(inputs["ids"])}
+
+        def draw(inputs: Tensors) -> Tensors:
+            return {"rasters": self._reconstruct(inputs["z"], inputs["ids"], None)[0]}
+
+        inputs = self._style_inputs | {"ids": IDS}
+        return super().graphs() | {"plan": Graph(plan, inputs), "draw": Graph(draw, inputs)}
+
+    def _observe(self, rasters: Tensor, offsets: Tensor, ids: Tensor, observed: Tensor) -> Tensors:
+        return self.encoder(rasters, self.embedding(ids), observed)
+
+    def _reconstruct(self, z: Tensor, ids: Tensor, memory: Tensors | None) -> tuple[Tensor, Tensor]:
+        ink = ops.cast(self.decoder(self.embedding(ids), z), "float32")
+        return ops.clip(ink, 0, 1), ops.zeros((*ops.shape(ids), 5))
+
+    def _cost(
+        self, batch: Tensors, ids: Tensor, z: Tensor, style: Tensors
+    ) -> tuple[Tensor, Tensors]:
+        ink = ops.cast(self.decoder(self.embedding(ids), z, training=True), "float32")
+        return self._ink_cost(ink, batch["target_rasters"]), {"output": ink}

@@ -1,0 +1,133 @@
+"""The encoders and decoders of Appendix A. docs/paper.md lists where it leaves a choice."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
+from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
+from glyphvae.model.paper import cpu_path
+from glyphvae.model.tensors import Shape, Tensor, Tensors, each_glyph, merge_fonts, split_fonts
+from glyphvae.presets import VaePreset
+
+_SIZE, _HIDDEN = VaePreset.raster_size, 128
+
+
+def _dense(*sizes: int) -> list[keras.Layer]:
+    return [keras.layers.Dense(size, "relu", kernel_initializer="he_normal") for size in sizes]
+
+
+def _conv(filters: int, initializer: Any = "glorot_uniform") -> keras.Layer:
+    return keras.layers.Conv2D(filters, 5, padding="same", kernel_initializer=initializer)
+
+
+def _norm_relu() -> list[keras.Layer]:
+    instance_norm = keras.layers.GroupNormalization(-1, epsilon=1e-5, center=False, scale=False)
+    return [instance_norm, keras.layers.ReLU()]
+
+
+class PaperEncoder(keras.layers.Layer):
+    """q(z | observed glyphs).
+
+    convolutional: C64-S-I-R-C128-S-I-R-C256-S-I-R-F1024-M-R-F128-R-F128-R-F128-R-F64
+    dense: F128-R-F128-R-F128-R-F1024-R-M-F128-R-F128-R-F128-R-F64
+    """
+
+    def __init__(self, preset: VaePreset, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.convolutional = preset.architecture == "convolutional"
+        layers = []
+        if self.convolutional:
+            for filters in map(preset.channels, (64, 128, 256)):
+                layers += [_conv(filters), keras.layers.MaxPool2D(), *_norm_relu()]
+            layers.append(keras.layers.Flatten())
+        else:
+            layers += _dense(*[preset.channels(_HIDDEN)] * 3)
+        # R and M commute, so both encoders rectify before pooling.
+        self.per_glyph = keras.Sequential([*layers, *_dense(preset.channels(1024))])
+        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
+        if self.convolutional:
+            self.per_glyph.build((None, _SIZE, _SIZE, 1 + preset.embedding_size))
+        self.pool = MaskedSetMaxPooling()
+        self.per_font = keras.Sequential(
+            [*_dense(_HIDDEN, _HIDDEN, _HIDDEN), keras.layers.Dense(2 * preset.latent_size)]
+        )
+
+    def call(self, rasters: Tensor, embedded: Tensor, observed: Tensor) -> Tensors:
+        features = split_fonts(self._features(rasters, embedded), rasters)
+        return {"posterior": self.per_font(self.pool(features, observed))}
+
+    def _features(self, rasters: Tensor, embedded: Tensor) -> Tensor:
+        if self.on_cpu_path:
+            *convolutional, flatten, dense = self.per_glyph.layers
+            return dense(flatten(merge_fonts(cpu_path.encode(convolutional, rasters, embedded))))
+        pixels, labels = merge_fonts(rasters), merge_fonts(embedded)
+        if self.convolutional:
+            planes = ops.tile(labels[:, None, None], (1, _SIZE, _SIZE, 1))
+            glyphs = ops.concatenate([pixels[..., None], planes], axis=-1)
+        else:
+            glyphs = ops.concatenate([ops.reshape(pixels, (-1, _SIZE * _SIZE)), labels], axis=-1)
+        return self.per_glyph(glyphs)
+
+
+class DenseDecoder(keras.layers.Layer):
+    """F128-R-F128-R-F128-R-F128-R-F128-R-F4096, from the embedding and z side by side."""
+
+    def __init__(self, preset: VaePreset, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        hidden = _dense(*[preset.channels(_HIDDEN)] * 5)
+        output = [keras.layers.Dense(_SIZE * _SIZE), keras.layers.Reshape((_SIZE, _SIZE))]
+        self.mlp = keras.Sequential(hidden + output)
+
+    def call(self, embedded: Tensor, z: Tensor) -> Tensor:
+        both = ops.concatenate([embedded, each_glyph(z, embedded)], axis=-1)
+        return split_fonts(self.mlp(merge_fonts(both)), embedded)
+
+
+class ConvolutionalDecoder(keras.layers.Layer):
+    """The character enters as a coarse grid, and the font only through the filters.
+
+    F128-R-F16384-R-H
+    T256,2,1-R-C256-I-R-C256-I-R
+    T128,2,1-R-C128-I-R-C128-I-R
+    T64,2,1-I-R-C64-I-R-C64-I-R
+    T32,1,0-I-R-C32-I-R-C1
+    """
+
+    def __init__(self, preset: VaePreset, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        sizes = [preset.channels(size) for size in (256, 128, 64, 32)]
+        self.seed = keras.Sequential(
+            [*_dense(_HIDDEN, 8 * 8 * sizes[0]), keras.layers.Reshape((8, 8, sizes[0]))]
+        )
+        self.transposed = [
+            HyperConvTranspose(size, strides=strides, hidden_units=preset.channels(_HIDDEN))
+            for size, strides in zip(sizes, (2, 2, 2, 1), strict=True)
+        ]
+        self.refiners = []
+        for block, size in enumerate(sizes):
+            start = [keras.layers.ReLU()] if block < 2 else _norm_relu()
+            end = (
+                [_conv(size), *_norm_relu()]
+                if block < 3
+                else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
+            )
+            self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
+        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
+
+    def build(self, embedded_shape: Shape, z_shape: Shape) -> None:
+        self.seed.build((None, embedded_shape[-1]))
+        shape = (None, *self.seed.output_shape)
+        for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
+            transposed.build(shape, z_shape)
+            refiner.build(transposed.compute_output_shape(shape, z_shape)[1:])
+            shape = (None, *refiner.output_shape)
+
+    def call(self, embedded: Tensor, z: Tensor, training: bool = False) -> Tensor:
+        grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
+        if self.on_cpu_path:
+            return cpu_path.decode(self.transposed, self.refiners, grid, z, training)
+        for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
+            grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
+        return ops.squeeze(grid, -1)

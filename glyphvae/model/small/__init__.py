@@ -1,0 +1,1 @@
+"""The 64-pixel attentive network."""

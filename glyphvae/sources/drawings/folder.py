@@ -1,0 +1,130 @@
+"""A folder with one picture or SVG a character."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from glyphvae.errors import InputError
+from glyphvae.glyphs.charsets import MAX_CHARACTERS
+from glyphvae.glyphs.outline import Outline
+from glyphvae.sources import placing
+from glyphvae.sources.drawings.svg import read_svg
+from glyphvae.sources.names import character_named
+from glyphvae.sources.pictures import decoding
+from glyphvae.sources.pictures.ink import coverage, shrunk
+from glyphvae.sources.placing import UNITS_PER_EM, Drawing
+from glyphvae.sources.source import Source
+
+_LARGEST_SIDE = 2000
+_SAME_SCALE = 0.15  # The most by which crops from one page differ from the usual proportions.
+_SAME_BASELINE = 0.06  # In ems.
+_LINE_HEIGHTS = 0.8, 2.0  # In ems. A canvas this tall in font units is taken to be in them.
+_log = logging.getLogger(__name__)
+
+
+class _Canvas(NamedTuple):
+    """`height` is None if the drawing is cropped so closely that its canvas says nothing."""
+
+    drawing: Drawing
+    height: float | None
+    states_baseline: bool = False
+
+
+def read_folder(folder: Path) -> Source:
+    canvases = {}
+    for char, path in drawing_files(folder).items():
+        canvas = _read_vector(path, char) if path.suffix.lower() == ".svg" else _read_bitmap(path)
+        if canvas is None:
+            raise InputError(f"{path}: the picture is blank")
+        canvases[char] = canvas
+    if not canvases:
+        raise InputError(
+            f"{folder}: no picture here is named for a character, as A.png or b.svg is"
+        )
+    kinds: dict[type, dict[str, _Canvas]] = {}
+    for char, canvas in canvases.items():
+        kinds.setdefault(type(canvas.drawing), {})[char] = canvas
+    own = {char: drawing for kind in kinds.values() for char, drawing in _placed(kind).items()}
+    return placing.source_of(folder, own)
+
+
+def drawing_files(folder: Path) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        is_hidden = path.name.startswith(".") and path.stem != "."
+        if is_hidden or path.suffix.lower() not in {".svg", *decoding.SUFFIXES}:
+            continue
+        char = character_named(path.stem)
+        if char is None:
+            _log.warning("Passed over %s: its name is not a character's", path)
+        elif char in files:
+            raise InputError(f"{path}: {files[char].name} is {char!r} too; remove or rename one")
+        else:
+            files[char] = path
+    if len(files) > MAX_CHARACTERS:
+        raise InputError(f"{folder}: more than the limit of {MAX_CHARACTERS} drawings")
+    return files
+
+
+def _read_vector(path: Path, char: str) -> _Canvas | None:
+    sheet = read_svg(path)
+    _, bottom, right, top = sheet.path.bounds
+    if not sheet.path.area > 0:
+        return None
+    height = sheet.height if sheet.states_baseline or top - bottom < 0.97 * sheet.height else None
+    # An SVG written here is titled so, and ends at its advance unless its ink reaches further.
+    is_ours = sheet.states_baseline and sheet.title.endswith(f": {char}")
+    advance = sheet.right if is_ours and sheet.right > max(right + 0.99, 0) else np.nan
+    return _Canvas(Outline(sheet.path, advance), height, sheet.states_baseline)
+
+
+def _read_bitmap(path: Path) -> _Canvas | None:
+    picture = shrunk(decoding.decode(path), _LARGEST_SIDE)
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    darkest, lightest, _, lightest_at = cv2.minMaxLoc(grey)
+    dark = grey < ((darkest + lightest) / 2 if lightest - darkest > 60 else 100)
+    sides = [dark[0], dark[-1], dark[:, 0], dark[:, -1]]
+    # Dark that reaches every side is ink, cropped closely, unless it surrounds something light.
+    surrounds = all(side.all() for side in sides) and not dark.all()
+    pad = max(grey.shape) // 4 + 2 if all(map(np.any, sides)) and not surrounds else 0
+    paper = [255] * 3 if dark.all() else picture[lightest_at[::-1]].tolist()
+    ink = coverage(
+        cv2.copyMakeBorder(picture, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
+    )
+    glyph = placing.from_ink(placing.without_specks(ink))
+    return _Canvas(glyph, None if pad else len(picture)) if glyph else None
+
+
+def _placed(canvases: dict[str, _Canvas]) -> dict[str, Drawing]:
+    """Keeps the letters' relative sizes and heights as far as the canvases show them."""
+    boxes = {char: canvas.drawing.metrics for char, canvas in canvases.items()}
+    heights = [(char, box.height) for char, box in boxes.items()]
+    em = placing.em_size(heights)
+    sizes = {canvas.height for canvas in canvases.values()}
+    if all(canvas.states_baseline for canvas in canvases.values()):
+        line = max(filter(None, sizes)) / UNITS_PER_EM
+        em = UNITS_PER_EM if _LINE_HEIGHTS[0] <= line <= _LINE_HEIGHTS[1] else em
+        return {char: placing.placed(c.drawing, em, 0) for char, c in canvases.items()}
+    is_common = len(sizes) == 1 and None not in sizes
+    ratios = [placing.em_size([pair]) / em for pair in heights if placing.sits_on_baseline(pair[0])]
+    one_scale = bool(ratios) and np.abs(np.log(ratios)).max() < _SAME_SCALE
+
+    under = {char: placing.baseline_under(char, box.bottom, em) for char, box in boxes.items()}
+    sitting = [under[char] for char in under if placing.sits_on_baseline(char)]
+    baseline: float | None = None
+    if (
+        is_common
+        and sitting
+        and np.abs(np.subtract(list(under.values()), np.median(sitting))).mean()
+        < _SAME_BASELINE * em
+    ):
+        baseline = float(np.median(sitting))
+    elif not is_common and not one_scale:
+        return {char: placing.placed_alone(char, c.drawing) for char, c in canvases.items()}
+    return {
+        char: placing.placed(canvas.drawing, em, under[char] if baseline is None else baseline)
+        for char, canvas in canvases.items()
+    }

@@ -1,0 +1,131 @@
+"""Telling ink from paper, whatever their colours and the light."""
+
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from glyphvae.sources.pictures.rules import erase_rules
+
+_SURVEY_PIXELS = 30_000  # In the reduced picture on which the paper is estimated.
+_CHANNELS = np.array([[0.33, 0.45, 0.22]], np.float32)
+_LEAST_CONTRAST = 14  # Of 255.
+_FAINTEST, _FAINTEST_BOLD = 0.2, 0.45  # Of the ink's contrast. Fainter marks are not ink.
+
+
+def shrunk(image: np.ndarray, longest: int) -> np.ndarray:
+    """The image with no side longer than `longest`."""
+    return resized(image, min(longest / max(image.shape[:2]), 1))
+
+
+def resized(image: np.ndarray, factor: float) -> np.ndarray:
+    columns, rows = (max(round(side * factor), 1) for side in image.shape[1::-1])
+    method = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
+    return cv2.resize(image, (columns, rows), interpolation=method)
+
+
+def blots_of(coverage: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pixel's blot, counted from 1, and each blot's left, top, width, height and area."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.inRange(coverage, 128, 255))
+    return labels, stats[1:]
+
+
+class Search(Enum):
+    """Ways to look for lettering, in the order in which they are worth trying."""
+
+    ALL_INK = auto()
+    BOLD_INK = auto()  # Pale marks and frames are not lettering, and stripes or dots make strokes.
+    ON_PANEL = auto()  # The paper is a sheet or a badge, on whatever reaches the picture's edges.
+
+
+def coverage(
+    picture: np.ndarray, search: Search = Search.ALL_INK, ruled: bool = False, faintest: float = 0
+) -> np.ndarray:
+    """Each pixel's share of ink, from 0 to 255; all 0 for a blank picture.
+
+    Args:
+        ruled: Long thin lines are not ink.
+        faintest: The least difference from the paper that is ink, as a share of its brightness.
+    """
+    reduction = min((_SURVEY_PIXELS / picture[..., 0].size) ** 0.5, 1)
+    small = resized(picture, reduction).astype(np.float32)
+    paper = _paper(small, search is Search.ON_PANEL)
+    size = picture.shape[1::-1]
+    contrast = cv2.absdiff(picture, cv2.resize(paper.round().astype(np.uint8), size))
+    contrast = cv2.transform(contrast, _CHANNELS).reshape(picture.shape[:2])
+    brightness = paper @ _CHANNELS[0] + 16
+    usual = float(np.median(brightness))
+    # Shade dims ink and paper alike.
+    gain = cv2.resize((usual / brightness).clip(0.5, 2), size)
+    contrast = cv2.multiply(contrast, gain, dtype=cv2.CV_8U)
+
+    grain, level = _grain_and_level(contrast)
+    if grain > 0.02 * level:
+        contrast = cv2.GaussianBlur(contrast, (0, 0), max(max(size) / 3000, 0.6))
+        grain, level = _grain_and_level(contrast)
+    if level < max(_LEAST_CONTRAST, 6 * grain):
+        return np.zeros_like(contrast)
+    contrast = _without_stains(contrast, level)
+    if ruled:
+        contrast = erase_rules(contrast, max(3 * grain, 0.05 * level))
+    # An edge lies at half the strongest ink nearby, which keeps hairlines and pale colours.
+    reach = 2 * max(round(max(size) / 400), 2) + 1
+    strongest = cv2.dilate(contrast, np.ones((reach, reach), np.uint8))
+    share = _FAINTEST_BOLD if search is Search.BOLD_INK else _FAINTEST
+    floor = max(share * level, min(6 * grain, level / 2), faintest * usual)
+    return cv2.divide(contrast, np.maximum(strongest, min(round(2 * floor), 255)), scale=255)
+
+
+def _grain_and_level(contrast: np.ndarray) -> tuple[float, float]:
+    """The contrast that is usual for paper, and for the middle of a stroke."""
+    counts = cv2.calcHist([contrast], [0], None, [256], [0, 256]).ravel().cumsum()
+    split = int(cv2.threshold(contrast, 0, 255, cv2.THRESH_OTSU)[0])
+    ranks = [counts[split] / 2, counts[split] + 0.9 * (counts[-1] - counts[split])]
+    grain, level = np.searchsorted(counts, ranks).tolist()
+    return grain, level
+
+
+def _without_stains(contrast: np.ndarray, level: float) -> np.ndarray:
+    """Takes out what is left of the shade: whatever is much broader than the broadest stroke."""
+    small = shrunk(contrast, 500)
+    depth = cv2.distanceTransform(cv2.inRange(small, 0.45 * level, 255), cv2.DIST_C, 3).max()
+    side = 4 * int(min(depth, 500)) + 7
+    stains = cv2.morphologyEx(
+        cv2.blur(small, (3, 3)), cv2.MORPH_OPEN, np.ones((side, side), np.uint8)
+    )
+    return cv2.subtract(contrast, cv2.resize(stains, contrast.shape[::-1]))
+
+
+def _paper(small: np.ndarray, on_panel: bool) -> np.ndarray:
+    """The paper's colour everywhere, grown from its usual colour through gradual changes."""
+    rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
+    colour = np.median(rim, axis=0)
+    distance = np.abs(small - colour) @ _CHANNELS[0]
+    if on_panel:
+        colour = np.median(small[distance >= distance.max() / 3], axis=0)
+        distance = np.abs(small - colour) @ _CHANNELS[0]
+    tolerance = 3 + 0.06 * distance.max()
+    known = distance <= max(tolerance, np.percentile(distance, 5))
+    # Shade changes evenly, where the edge of a letter bends the brightness sharply.
+    soft = cv2.GaussianBlur(small, (0, 0), 0.7)
+    bends = np.abs(soft - cv2.GaussianBlur(soft, (0, 0), 1.5, borderType=cv2.BORDER_REPLICATE))
+    bends = cv2.dilate(bends @ _CHANNELS[0], np.ones((3, 3), np.uint8))
+    even = bends <= max(0.025 * distance.max(), 2 * np.percentile(bends, 10), 0.5)
+    count, regions = cv2.connectedComponents(even.astype(np.uint8), connectivity=4)
+    seeded = np.bincount(regions[known], minlength=count) > 0.05 * np.bincount(regions.ravel())
+    smooth = even & seeded.take(regions.astype(int))
+    paper = _filled(small, smooth if smooth.mean() > 0.05 else known)
+    # Counters and the gaps between letters are paper too.
+    for _ in range(2):
+        distance = np.abs(small - paper) @ _CHANNELS[0]
+        paper = _filled(small, distance <= max(tolerance, distance.min()))
+    return paper
+
+
+def _filled(small: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Carries the known pixels' colours across the rest, from as near as possible."""
+    weighted = np.dstack([small, np.ones_like(small[..., 0])]) * known[..., None]
+    total = 1e-7 * weighted.mean((0, 1)) + sum(
+        cv2.GaussianBlur(weighted, (0, 0), spread) / spread**3 for spread in (1.5, 4, 10)
+    )
+    return total[..., :3] / total[..., 3:]

@@ -1,0 +1,46 @@
+"""Exact signed distances from pixels to outlines, on whichever device TensorFlow has."""
+
+import numpy as np
+import tensorflow as tf
+
+from glyphvae.model.tensors import Tensor
+from glyphvae.training.restyling.edges import Edges
+
+# Fixed shapes, so that XLA compiles once however many edges a glyph has.
+_EDGES_A_RUN, _RUNS_A_CALL = 16, 32
+
+
+def signed_distances(edges: Edges, pixels: np.ndarray) -> np.ndarray:
+    """From each glyph's `pixels`, [glyphs, ...] as x + y·i, to its outline; positive in the ink."""
+    counts = np.bincount(edges.owners)
+    runs = -(-counts // _EDGES_A_RUN)
+    firsts, total = runs.cumsum() - runs, runs.sum()
+    padded = -(-total // _RUNS_A_CALL) * _RUNS_A_CALL
+    # Unused places hold a point far away, which no pixel is near and no ray crosses.
+    ends = np.full((padded * _EDGES_A_RUN, 2), 1e3, np.complex64)
+    shifts = _EDGES_A_RUN * firsts - (counts.cumsum() - counts)
+    ends[np.arange(len(edges.owners)) + shifts[edges.owners]] = edges.ends
+    table = ends.view(np.float32).reshape(padded, _EDGES_A_RUN, 4)
+    glyphs = np.pad(np.repeat(np.arange(len(runs)), runs), (0, padded - total))
+    x, y = (part.astype("f4").reshape(len(pixels), -1) for part in (pixels.real, pixels.imag))
+
+    calls = [slice(start, start + _RUNS_A_CALL) for start in range(0, padded, _RUNS_A_CALL)]
+    signed = np.concatenate([_nearest(table[c], x[glyphs[c]], y[glyphs[c]]) for c in calls])
+    own = np.split(signed, firsts[1:])
+    nearest = np.sqrt([np.abs(glyph).min(axis=0) for glyph in own])
+    inside = np.array([np.logical_xor.reduce(glyph > 0) for glyph in own])
+    return np.where(inside, nearest, -nearest).reshape(pixels.shape)
+
+
+@tf.function(jit_compile=True, autograph=False)
+def _nearest(table: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """The least squared distance to a run of edges, positive where a ray crosses an odd number."""
+    nearest, odd = tf.fill(x.shape, np.inf), tf.zeros(x.shape, tf.bool)
+    for edge in tf.unstack(table[..., None], axis=1):
+        x0, y0, x1, y1 = tf.unstack(edge, axis=1)
+        dx, dy, across, up = x1 - x0, y1 - y0, x - x0, y - y0
+        along = (across * dx + up * dy) * (1 / (dx * dx + dy * dy + 1e-12))
+        along = tf.clip_by_value(along, 0.0, 1.0)
+        nearest = tf.minimum(nearest, (across - along * dx) ** 2 + (up - along * dy) ** 2)
+        odd ^= ((y0 > y) != (y1 > y)) & ((dx * up > across * dy) == (dy > 0))
+    return tf.where(odd, nearest + 1e-20, -nearest)

@@ -1,0 +1,39 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from glyphvae.glyphs.shapes import beyond, edges, merged, rectangle, runs, slanted, together
+
+corners = st.tuples(st.integers(0, 8), st.integers(0, 8), st.integers(1, 4), st.integers(1, 4))
+heaps = st.lists(corners.map(lambda c: rectangle(*c[:2], c[0] + c[2], c[1] + c[3])), min_size=1)
+heights = st.permutations(np.arange(-0.5, 13).tolist()).map(np.array)
+
+
+@given(heaps, heights, st.booleans())
+def test_shapes_that_overlap_or_touch_measure_as_their_union_does(heap, heights, clockwise):
+    path = together(*heap)
+    union = slanted(merged(path), 0.25)
+    path.clockwise = clockwise
+    path = slanted(path, 0.25)
+    assert_allclose(runs(path, heights), runs(union, heights), atol=1e-4)
+    assert_allclose(edges(path, heights), edges(union, heights), atol=1e-4)
+
+
+def test_runs_and_edges_follow_the_order_of_the_heights():
+    steps, levels = together(rectangle(0, 0, 2, 1), rectangle(5, 0, 6, 2)), np.array([1.5, 3, 0.5])
+    assert runs(steps, levels).tolist() == [[5, 6], [0, 2], [5, 6]]
+    assert_allclose(edges(steps, levels), [[5, np.inf, 0], [6, -np.inf, 6]])
+
+
+def test_paths_that_run_opposite_ways_still_unite():
+    one, other = rectangle(0, 0, 2, 2), rectangle(1, 0, 3, 2)
+    other.reverse()
+    union = merged(one, other)
+    assert union.area == 6 and not union.clockwise and other.clockwise
+
+
+def test_a_mark_is_found_beyond_its_letter_and_only_that_letter():
+    letter, mark = rectangle(0, 0, 2, 2), rectangle(0, 3, 1, 4)
+    assert beyond(together(letter, mark), letter) == mark
+    assert beyond(together(mark, letter), letter) is None

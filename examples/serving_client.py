@@ -73,7 +73,7 @@ def main(arguments: list[str] | None = None) -> None:
         made = {char: drawn[char] for char in repertoire.wanted(source, Design(), charset, scripts)}
         boxes = harmonise(*({c: g.metrics for c, g in f.items()} for f in (source.glyphs, made)))
         made = {char: Glyph(glyph.raster, boxes[char]) for char, glyph in made.items()}
-        font = building.extended(source, mend(source.glyphs, made), None, scripts)
+        font = building.extended(source, mend(source.glyphs, made), None)
         font.save(options.out)
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")

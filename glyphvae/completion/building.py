@@ -20,7 +20,7 @@ def traced(made: Made, units_per_em: int) -> dict[str, Outline]:
     return dict(zip(made, trace_each(made.values(), units_per_em), strict=True))
 
 
-def extended(source: Source, made: Made, name: str | None, scripts: set[str]) -> Font:
+def extended(source: Source, made: Made, name: str | None) -> Font:
     """The source's own letters, with the glyphs that the model drew for it."""
     given = source.glyphs.keys() | {TWINS.get(char) for char in source.glyphs}
     outlines = traced({c: made[c] for c in made if c not in given}, source.units_per_em)

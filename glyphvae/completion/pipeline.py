@@ -35,9 +35,9 @@ def finish(
     wanted = repertoire.wanted(source, design, file.charset, scripts)
     made = draw(file, source, design, "".join(c for c in wanted if chars is None or c in chars))
     if design.redraws:
-        font = restyling.restyled(source, made, design, name, scripts)
+        font = restyling.restyled(source, made, design, name)
     else:
-        font = building.extended(source, made, name, scripts)
+        font = building.extended(source, made, name)
     given = "".join(source.glyphs)
     return Completion(font, source, given, font.added, _least_certain(made, source, file.charset))
 

@@ -12,9 +12,7 @@ from glyphvae.sources.source import Source
 _MIDDLE_HEIGHT = 0.27  # Of a small letter, in ems.
 
 
-def restyled(
-    source: Source, made: Made, design: Design, name: str | None, scripts: set[str]
-) -> Font:
+def restyled(source: Source, made: Made, design: Design, name: str | None) -> Font:
     parents = [source, design.other] if design.other else [source]
     files = [original.load(p.compiled or original.read(p.path)) for p in parents if not p.family]
     if name is None:

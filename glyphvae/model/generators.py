@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from glyphvae import modelfile
-from glyphvae.model.graphs import Runner
+from glyphvae.model.runners import runner_for
 from glyphvae.model.vae_generator import VaeGenerator
 
 
@@ -17,11 +17,4 @@ def inspect(model: str | Path | None) -> modelfile.ModelFile:
 
 @functools.lru_cache(maxsize=1)
 def load(file: modelfile.ModelFile) -> VaeGenerator:
-    return VaeGenerator(_runner(file), file.preset, file.charset)
-
-
-def _runner(file: modelfile.ModelFile) -> Runner:
-    from glyphvae.model import saving
-    from glyphvae.model.traced_runner import TracedRunner
-
-    return TracedRunner(saving.load(file))
+    return VaeGenerator(runner_for(file), file.preset, file.charset)

@@ -153,7 +153,7 @@ def test_svgs_that_were_written_here_keep_their_spacing_unless_they_overhang(tmp
     Font.new(outlines | {"f": overhanging}, "A").save(tmp_path / "d" / "*.svg")
     source = reading.read(tmp_path / "d", SIGHT)
     assert set(repertoire.wanted(source, Design(), "Hajf", {"latin"})) == {"f"}
-    made = drawn(saved(building.extended(source, {}, None, set()), tmp_path / "Again.ttf"), "Haj")
+    made = drawn(saved(building.extended(source, {}, None), tmp_path / "Again.ttf"), "Haj")
     for char, (path, advance) in outlines.items():
         assert made[char][1] == advance
         assert made[char][0].bounds == pytest.approx(path.bounds, abs=1)

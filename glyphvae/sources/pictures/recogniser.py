@@ -15,7 +15,7 @@ from scipy import special
 
 from glyphvae.glyphs.charsets import LATIN
 
-WEIGHTS = Path(__file__).parent.parent / "weights" / "recogniser.npz"
+WEIGHTS = Path(__file__).parents[2] / "weights" / "recogniser.npz"
 # Each of these stands for its base letter under any accent.
 ACCENTED = "áćéǵíńóŕśúýźÁĆÉǴÍŃÓŔŚÚÝŹ"
 NOT_A_CHARACTER = "\0"  # Part of a letter, or more than one.

@@ -1,6 +1,6 @@
 """The user's own letters, from ink or curves on some canvas to glyphs in a font's units."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,10 +16,12 @@ from glyphvae.glyphs.picture import Picture
 from glyphvae.sources.pictures.ink import blots_of, resized
 from glyphvae.sources.pictures.recogniser import typical_extent
 from glyphvae.sources.source import Sight, Source
+from glyphvae.sources.spacing import Spacing
 
 Drawing: TypeAlias = Glyph | Outline
 
 UNITS_PER_EM = 1000
+MAX_ALTERNATES = 3
 _SMALLEST_TRACED, _LARGEST_TRACED = 72, 640  # Pixels along a letter's longer side.
 _MAX_EMS = 8
 _ON_THE_BASELINE = set("ABCDEFGHIKLMNOPRSTUVWXYZabcdehiklmnorstuvwxz0128.:!?")
@@ -125,12 +127,38 @@ def seen(own: Mapping[str, Drawing], sight: Sight) -> dict[str, Glyph]:
     return {char: as_model_sees(own[char], sight.size) for char in sight.charset if char in own}
 
 
-def source_of(path: Path, own: Mapping[str, Drawing], proof: Image.Image | None = None) -> Source:
+def first_and_alternates(
+    drawings: Mapping[str, Sequence[Drawing]],
+) -> tuple[dict[str, Drawing], dict[str, tuple[Drawing, ...]]]:
+    """Each character's first drawing, and as many of the others as a font takes."""
+    rest = {char: tuple(each[1 : 1 + MAX_ALTERNATES]) for char, each in drawings.items()}
+    return {c: each[0] for c, each in drawings.items()}, {c: r for c, r in rest.items() if r}
+
+
+def source_of(
+    path: Path,
+    own: Mapping[str, Drawing],
+    proof: Image.Image | None = None,
+    alternates: Mapping[str, Sequence[Drawing]] | None = None,
+    spacing: Spacing | None = None,
+    notes: Sequence[str] = (),
+) -> Source:
     """A source of drawings that are already `placed`, named after its file. No model saw it yet."""
-    for char, drawing in own.items():
-        box = drawing.metrics
+    each = {char: [drawing, *(alternates or {}).get(char, ())] for char, drawing in own.items()}
+    for char, box in ((c, drawing.metrics) for c in each for drawing in each[c]):
         if not np.abs([*box[:4], np.nan_to_num(box.advance)]).max() < _MAX_EMS * UNITS_PER_EM:
             raise InputError(f"{path}: {char!r} is out of all proportion to a letter")
     words = "".join(c if c.isalnum() else " " for c in path.resolve().stem).split()
     family = " ".join(word[0].upper() + word[1:] for word in words)[:31].strip()
-    return Source(path, UNITS_PER_EM, {}, dict(own), family or "Untitled", proof)
+    first, others = first_and_alternates(each)
+    return Source(
+        path,
+        UNITS_PER_EM,
+        {},
+        first,
+        family or "Untitled",
+        proof,
+        alternates=others,
+        spacing=spacing or Spacing(),
+        notes=tuple(notes),
+    )

@@ -8,6 +8,7 @@ from PIL import Image
 
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
+from glyphvae.sources.spacing import Spacing
 
 
 class Sight(NamedTuple):
@@ -26,6 +27,9 @@ class Source:
         own: Every given character at full fidelity, as curves or as a large raster to trace.
             Empty for a font file, whose glyphs stay in the file.
         family: A name for the font, unless the source is a font file and has its own.
+        alternates: Further drawings of some characters in `own`.
+        spacing: As measured in a picture.
+        notes: What the user should know of how the source was read, a line each.
         proof: For a picture, what was read as which character.
         compiled: For a UFO, the font file that it makes.
     """
@@ -37,6 +41,9 @@ class Source:
     family: str = ""
     proof: Image.Image | None = None
     compiled: bytes | None = None
+    alternates: dict[str, tuple[Outline | Glyph, ...]] = field(default_factory=dict)
+    spacing: Spacing = Spacing()
+    notes: tuple[str, ...] = ()
 
     def in_units(self, units_per_em: int) -> dict[str, Glyph]:
         """`glyphs`, in another font's units."""

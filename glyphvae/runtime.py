@@ -5,7 +5,9 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+
+from glyphvae.errors import InputError
 
 
 @contextmanager
@@ -46,14 +48,34 @@ def keras_extras_hidden() -> Iterator[None]:
             del sys.modules[name]
 
 
+@contextmanager
+def _variable_set(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        os.environ.update({} if before is None else {name: before})
+
+
 @functools.cache
 def start_tensorflow() -> None:
-    """Imports TensorFlow and finds its devices, quietly. Setting the log level lets it speak."""
+    """Imports TensorFlow, and Keras on it, quietly. Setting the log level lets it speak."""
+    # Left alone, it claims all of each GPU's memory at its first op.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
-    if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") != "3":
-        return
-    with native_stderr_muted():
+    quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
+    # The user's choice of backend is for their other work. TensorFlow itself imports Keras.
+    with (
+        _variable_set("KERAS_BACKEND", "tensorflow"),
+        native_stderr_muted() if quiet else nullcontext(),
+    ):
+        import keras
         import tensorflow as tf
 
-        tf.get_logger().setLevel("ERROR")
+        if quiet:
+            tf.get_logger().setLevel("ERROR")
         tf.config.list_physical_devices()
+    if (backend := keras.config.backend()) != "tensorflow":
+        raise InputError(f"this needs Keras on TensorFlow, but it is already running on {backend}")

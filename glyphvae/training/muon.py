@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from glyphvae.model.tensors import Tensor
-from glyphvae.training.fused_adam import adam_step
+from glyphvae.training.moments import MomentOptimizer
 
 _MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -37,7 +37,7 @@ def orthogonalise(matrix: Tensor, dtype: str) -> Tensor:
 
 
 @keras.saving.register_keras_serializable("glyphvae")
-class Muon(keras.optimizers.Optimizer):
+class Muon(MomentOptimizer):
     """Orthogonalised momentum for kernels, and Adam for biases, embeddings and thin heads.
 
     `keras.optimizers.Muon` leaves convolution kernels to Adam, and they do most of the work here.
@@ -58,16 +58,14 @@ class Muon(keras.optimizers.Optimizer):
         ]
 
     def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
-        index = self._get_variable_index(variable)
-        if self.second[index] is None:
+        momentum, second = self.moments_of(variable)
+        if second is None:
             fresh = (1 - _MOMENTUM) * gradient
-            first = _MOMENTUM * self.first[index] + fresh
-            self.assign(self.first[index], first)
+            first = _MOMENTUM * momentum + fresh
+            self.assign(momentum, first)
             ahead = tf.reshape(_MOMENTUM * first + fresh, (-1, first.shape[-1]))
             size = _UPDATE_SIZE * math.sqrt(max(ahead.shape))
             update = tf.reshape(orthogonalise(ahead, self.product_dtype), first.shape)
             self.assign_sub(variable, (learning_rate * size) * update)
         else:
-            moments = self.first[index], self.second[index]
-            betas = _MOMENTUM, _SECOND_MOMENT
-            adam_step(variable, gradient, moments, betas, learning_rate, self.iterations, 1e-8)
+            self.adam_step(gradient, variable, learning_rate, (_MOMENTUM, _SECOND_MOMENT))

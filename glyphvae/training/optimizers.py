@@ -13,6 +13,6 @@ def make_optimizer(preset: Preset) -> keras.Optimizer:
         optimizer = Muon(preset.learning_rate, weight_decay=decay)
     else:
         beta_1 = 0.5 if preset.architecture == "glyphnet" else 0.9
-        optimizer = FusedAdam(preset.learning_rate, beta_1, epsilon=1e-8, weight_decay=decay)
+        optimizer = FusedAdam(preset.learning_rate, beta_1, weight_decay=decay)
     optimizer.exclude_from_weight_decay(var_names=["bias", "scale", "embeddings"])
     return optimizer

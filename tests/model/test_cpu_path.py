@@ -1,5 +1,7 @@
 """The fast paths give what the layers and optimiser that they stand in for give."""
 
+import functools
+
 import keras
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from tiny_models import batch_of, inputs_of, tiny_model, tiny_preset
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.paper import cpu_path, winograd
-from glyphvae.model.paper.networks import ConvolutionalDecoder
+from glyphvae.model.paper.model import PaperVAE
 from glyphvae.training.fused_adam import FusedAdam
 from glyphvae.training.precision import precision
 
@@ -44,18 +46,19 @@ def test_winograd_matches_the_library_forwards_and_backwards(
     assert max(map(relative_error, *results)) < 3e-5
 
 
-def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus):
-    keras.utils.set_random_seed(0)
-    model = tiny_model("paper", corpus, cauchy_scale=1.0, fonts_per_batch=2, targets_per_font=2)
-    inputs, batch, results = inputs_of(model, corpus), batch_of(model, corpus), []
-    # Too many to draw at once, and not a number that splits evenly.
-    inputs["wanted"] = np.tile(np.arange(11, dtype=np.int32), (2, 1))
-    # Instance norm undoes most biases, so their gradients are rounding error.
-    layers = [*model.encoder.per_glyph.layers, model.decoder.seed, *model.decoder.refiners]
-    layers += [transposed.kernel_output for transposed in model.decoder.transposed]
-    kernels = [weight for layer in layers for weight in layer.weights if weight.name == "kernel"]
-    for fast in (False, True):
-        model.encoder.on_cpu_path = model.decoder.on_cpu_path = fast
+def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus, monkeypatch):
+    def results(fast):
+        monkeypatch.setattr(cpu_path, "suits", lambda *_: fast)
+        keras.utils.set_random_seed(0)
+        model = tiny_model("paper", corpus, cauchy_scale=1.0, fonts_per_batch=2, targets_per_font=2)
+        assert isinstance(model.decoder, cpu_path.Decoder) == fast
+        inputs, batch = inputs_of(model, corpus), batch_of(model, corpus)
+        # Too many to draw at once, and not a number that splits evenly.
+        inputs["wanted"] = np.tile(np.arange(11, dtype=np.int32), (2, 1))
+        # Instance norm undoes most biases, so their gradients are rounding error.
+        layers = [*model.encoder.per_glyph.layers, model.decoder.seed, *model.decoder.refiners]
+        layers += [transposed.kernel_output for transposed in model.decoder.transposed]
+        kernels = [w for layer in layers for w in layer.weights if w.name == "kernel"]
 
         @tf.function(autograph=False)
         def run():
@@ -63,8 +66,9 @@ def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus):
                 loss = model.negative_elbo(batch)[0]["loss"]
             return model(inputs)["rasters"], loss, tape.gradient(loss, kernels)
 
-        results.append(run())
-    (plain, plain_loss, plain_slopes), (drawn, loss, slopes) = results
+        return run()
+
+    (plain, plain_loss, plain_slopes), (drawn, loss, slopes) = map(results, (False, True))
     assert np.std(plain) > 0.01
     assert_allclose(drawn, plain, atol=3e-4)
     assert_allclose(loss, plain_loss, rtol=1e-5)
@@ -80,13 +84,13 @@ def test_the_papers_model_draws_and_learns_alike_on_either_path(corpus):
 def test_only_wide_float32_networks_on_a_cpu_take_the_path(width, dtype, gpus, taken, monkeypatch):
     monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: gpus)
     with precision(dtype, preset := tiny_preset("paper", width=width)):
-        assert ConvolutionalDecoder(preset).on_cpu_path == taken
+        assert isinstance(PaperVAE(preset, "ab").decoder, cpu_path.Decoder) == taken
 
 
 def test_fused_adam_makes_kerass_updates():
     gradients = np.random.default_rng(0).standard_normal((5, 3, 4), "f")
     weights = []
-    for kind in (keras.optimizers.Adam, FusedAdam):
+    for kind in (functools.partial(keras.optimizers.Adam, epsilon=1e-8), FusedAdam):
         optimizer, weight = kind(0.1, 0.5, weight_decay=0.01), keras.Variable(gradients[0])
         for gradient in gradients:
             optimizer.apply([tf.constant(gradient)], [weight])

@@ -1,21 +1,15 @@
 """Each shortcut of the default model against the plain way to compute the same thing."""
 
-import inspect
-
 import keras
 import numpy as np
-import pytest
 import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from glyphvae.model.layers.convolution import convolve
-from glyphvae.model.small.forgiving_warp import displace
 from glyphvae.model.small.metric_prior import MetricPrior
 from glyphvae.model.small.patch_critic import PatchCritic
 from glyphvae.model.small.set_attention import attend
-from glyphvae.model.small.wholeness import pieces_less_holes
 from glyphvae.model.tensors import shrink
 from glyphvae.training.muon import Muon
 
@@ -37,17 +31,6 @@ def assert_same_values_and_gradients(fast, plain, shapes, seed=0):
         assert_allclose(one, tf.convert_to_tensor(other), rtol=1e-3, atol=1e-3)
 
 
-@given(seeds, sizes, sizes, sizes, st.booleans(), st.sampled_from(["linear", "relu", "leaky_relu"]))
-def test_small_convolutions(seed, glyphs, channels, filters, biased, name):
-    activation = keras.activations.get(name)
-    assert_same_values_and_gradients(
-        lambda *inputs: convolve(activation, *inputs),
-        lambda x, kernel, bias=0.0: activation(tf.nn.conv2d(x, kernel, 1, "SAME") + bias),
-        [(glyphs, 6, 8, channels), (3, 3, channels, filters), *[(filters,)] * biased],
-        seed,
-    )
-
-
 @given(seeds, sizes, sizes, sizes)
 def test_attention(seed, queries, items, channels):
     assert_same_values_and_gradients(
@@ -56,13 +39,6 @@ def test_attention(seed, queries, items, channels):
         [(2, 3, queries, channels), (2, 3, items, channels), (2, 3, items, 4)],
         seed,
     )
-
-
-@pytest.mark.parametrize(
-    ("function", "shapes"), [(displace, [(2, 64, 64)] * 3), (pieces_less_holes, [(2, 3, 9, 9)])]
-)
-def test_fused_functions(function, shapes):
-    assert_same_values_and_gradients(function, inspect.unwrap(function), shapes)
 
 
 def test_the_critics_stem():

@@ -1,4 +1,6 @@
+import ast
 import itertools
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import ndimage
 
-from glyphvae.model.layers import wide_dense
+import glyphvae
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
 from glyphvae.model.layers.metric_scaler import MetricScaler
@@ -18,7 +20,6 @@ from glyphvae.model.small.metric_prior import MetricPrior
 from glyphvae.model.small.residual import Residual
 from glyphvae.model.small.set_attention import SetAttention
 from glyphvae.model.tensors import depth_to_space, space_to_depth
-from glyphvae.training.cluster import Cluster
 
 seeds = st.integers(0, 2**16)
 GEOMETRIES = [(5, 2), (5, 1), (2, 2), (4, 2), (3, 3)]
@@ -119,20 +120,25 @@ def test_a_layer_states_its_shape_and_survives_saving(layer, inputs, tmp_path):
     assert_allclose(keras.saving.load_model(tmp_path / "layer.keras")(values), model(values))
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_a_wide_kernel_loads_in_pieces_onto_every_device(mirrored, monkeypatch):
-    monkeypatch.setattr(wide_dense, "_BYTES_AT_ONCE", 40)
-    rng, strategy = np.random.default_rng(0), Cluster("mirrored" if mirrored else "single").strategy
-    kernel, bias = normal(rng, 7, 4), normal(rng, 4)
-    with strategy.scope():
-        layer = wide_dense.WideDense(4)
-        layer.build((None, 7))
-        layer.load_own_variables({"0": kernel.copy(), "1": bias})
-    for weight, expected in zip(layer.weights, (kernel, bias), strict=True):
-        for copy in strategy.experimental_local_results(weight.value):
-            assert_allclose(copy.numpy(), expected)
-    with pytest.raises(ValueError, match="shape"):
-        layer.load_own_variables({"0": kernel[:5].copy(), "1": bias})
+def test_layers_and_networks_import_neither_tensorflow_nor_kerass_insides():
+    package = Path(glyphvae.__file__).parent
+    waiting = [*package.glob("model/layers/*.py"), *package.glob("model/*/network*.py")]
+    seen = set()
+    while waiting:
+        seen.add(path := waiting.pop())
+        for name in imported_by(path):
+            assert not name.startswith(("tensorflow", "keras.src")), path
+            module = package.parent / f"{name.replace('.', '/')}.py"
+            waiting += [module] if module.exists() and module not in seen else []
+    assert package / "model" / "small" / "set_attention.py" in seen
+
+
+def imported_by(path):
+    for node in ast.parse(path.read_text("utf-8")).body:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
 @given(seeds)

@@ -6,7 +6,6 @@ from typing import Any
 import keras
 from keras import ops
 
-from glyphvae.model.layers.wide_dense import WideDense
 from glyphvae.model.tensors import Shape, Tensor, depth_to_space
 
 
@@ -53,7 +52,7 @@ class HyperConvTranspose(keras.layers.Layer):
         # The last bias is the kernel that all fonts share. It starts as an ordinary He kernel,
         # and each font's departure from it starts small.
         self.kernel_hidden = keras.layers.Dense(self.hidden_units, "relu")
-        self.kernel_output = WideDense(
+        self.kernel_output = keras.layers.Dense(
             math.prod(self.kernel_shape),
             kernel_initializer=keras.initializers.RandomNormal(
                 stddev=0.3 * deviation / math.sqrt(self.hidden_units)

@@ -13,7 +13,8 @@ import tensorflow as tf
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.paper import winograd
-from glyphvae.model.tensors import Tensor
+from glyphvae.model.paper.networks import ConvolutionalDecoder, PaperEncoder
+from glyphvae.model.tensors import Tensor, merge_fonts
 from glyphvae.presets import Preset
 
 # With fewer channels, the transforms cost more than they save.
@@ -27,6 +28,17 @@ def suits(preset: Preset, dtype: str = "float32") -> bool:
     return wide and dtype == "float32" and not tf.config.get_visible_devices("GPU")
 
 
+class Encoder(PaperEncoder):
+    def _features(self, rasters: Tensor, embedded: Tensor) -> Tensor:
+        *convolutional, flatten, dense = self.per_glyph.layers
+        return dense(flatten(merge_fonts(_encode(convolutional, rasters, embedded))))
+
+
+class Decoder(ConvolutionalDecoder):
+    def _refined(self, grid: Tensor, z: Tensor, training: bool) -> Tensor:
+        return _decode(self.transposed, self.refiners, grid, z, training)
+
+
 def swap_layout(grid: Tensor, back: bool = False) -> Tensor:
     """From Keras's [glyphs, height, width, channels], or back to it."""
     side, channels, tile = grid.shape[1], grid.shape[-1], winograd.TILE
@@ -37,7 +49,7 @@ def swap_layout(grid: Tensor, back: bool = False) -> Tensor:
     return tf.reshape(tf.transpose(tiled, (1, 3, 2, 0, 4)), (side, side, -1, channels))
 
 
-def encode(layers: Sequence[keras.Layer], rasters: Tensor, embedded: Tensor) -> Tensor:
+def _encode(layers: Sequence[keras.Layer], rasters: Tensor, embedded: Tensor) -> Tensor:
     """The layers' output for each font's glyphs, each beside its embedding as constant planes."""
 
     @tf.recompute_grad
@@ -50,7 +62,7 @@ def encode(layers: Sequence[keras.Layer], rasters: Tensor, embedded: Tensor) -> 
     return _one_by_one(lambda font: features(*font, *shared), (rasters, embedded))
 
 
-def decode(
+def _decode(
     transposed: Sequence[HyperConvTranspose],
     refiners: Sequence[keras.Sequential],
     seeds: Tensor,

@@ -6,6 +6,7 @@ import keras
 from keras import ops
 
 from glyphvae.model.graphs import Graph
+from glyphvae.model.paper import cpu_path
 from glyphvae.model.paper.networks import ConvolutionalDecoder, DenseDecoder, PaperEncoder
 from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.model.vae import IDS, GlyphVAE
@@ -18,9 +19,10 @@ class PaperVAE(GlyphVAE):
 
     def __init__(self, preset: VaePreset, charset: str, **kwargs: Any) -> None:
         super().__init__(preset, charset, **kwargs)
-        self.encoder = PaperEncoder(preset)
-        dense = preset.architecture == "dense"
-        self.decoder = DenseDecoder(preset) if dense else ConvolutionalDecoder(preset)
+        fast = cpu_path.suits(preset, keras.config.dtype_policy().compute_dtype)
+        decoder = DenseDecoder if preset.architecture == "dense" else ConvolutionalDecoder
+        self.encoder = (cpu_path.Encoder if fast else PaperEncoder)(preset)
+        self.decoder = (cpu_path.Decoder if fast else decoder)(preset)
 
     def graphs(self) -> dict[str, Graph]:
         def plan(inputs: Tensors) -> Tensors:

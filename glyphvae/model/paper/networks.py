@@ -7,7 +7,6 @@ from keras import ops
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
-from glyphvae.model.paper import cpu_path
 from glyphvae.model.tensors import Shape, Tensor, Tensors, each_glyph, merge_fonts, split_fonts
 from glyphvae.presets import VaePreset
 
@@ -46,7 +45,6 @@ class PaperEncoder(keras.layers.Layer):
             layers += _dense(*[preset.channels(_HIDDEN)] * 3)
         # R and M commute, so both encoders rectify before pooling.
         self.per_glyph = keras.Sequential([*layers, *_dense(preset.channels(1024))])
-        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
         if self.convolutional:
             self.per_glyph.build((None, _SIZE, _SIZE, 1 + preset.embedding_size))
         self.pool = MaskedSetMaxPooling()
@@ -59,9 +57,6 @@ class PaperEncoder(keras.layers.Layer):
         return {"posterior": self.per_font(self.pool(features, observed))}
 
     def _features(self, rasters: Tensor, embedded: Tensor) -> Tensor:
-        if self.on_cpu_path:
-            *convolutional, flatten, dense = self.per_glyph.layers
-            return dense(flatten(merge_fonts(cpu_path.encode(convolutional, rasters, embedded))))
         pixels, labels = merge_fonts(rasters), merge_fonts(embedded)
         if self.convolutional:
             planes = ops.tile(labels[:, None, None], (1, _SIZE, _SIZE, 1))
@@ -114,7 +109,6 @@ class ConvolutionalDecoder(keras.layers.Layer):
                 else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
             )
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
-        self.on_cpu_path = cpu_path.suits(preset, self.compute_dtype)
 
     def build(self, embedded_shape: Shape, z_shape: Shape) -> None:
         self.seed.build((None, embedded_shape[-1]))
@@ -126,8 +120,9 @@ class ConvolutionalDecoder(keras.layers.Layer):
 
     def call(self, embedded: Tensor, z: Tensor, training: bool = False) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
-        if self.on_cpu_path:
-            return cpu_path.decode(self.transposed, self.refiners, grid, z, training)
+        return self._refined(grid, z, training)
+
+    def _refined(self, grid: Tensor, z: Tensor, training: bool) -> Tensor:
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):
-            grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), embedded)
+            grid = split_fonts(refiner(merge_fonts(transposed(grid, z))), grid)
         return ops.squeeze(grid, -1)

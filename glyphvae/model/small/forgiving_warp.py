@@ -6,9 +6,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from glyphvae.model.fusion import fused
-from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.small.networks import SIZE
+from glyphvae.model.small.residual import conv
 from glyphvae.model.tensors import Shape, Tensor, merge_fonts, shrink, space_to_depth, split_fonts
 
 _GRID = 8
@@ -37,10 +36,10 @@ class ForgivingWarp(keras.layers.Layer):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs | {"autocast": False})
         self.flow = [
-            Conv2D(48, 3, strides=2, activation="relu"),
-            Conv2D(48, 3, activation="relu"),
-            Conv2D(48, 3, activation="relu"),
-            Conv2D(2, 3, kernel_initializer="zeros"),
+            conv(48, 3, strides=2, activation="relu"),
+            conv(48, 3, activation="relu"),
+            conv(48, 3, activation="relu"),
+            conv(2, 3, kernel_initializer="zeros"),
         ]
 
     def build(self, logits_shape: Shape, target_shape: Shape) -> None:
@@ -89,7 +88,6 @@ def _coarse_energy(rasters: Tensor) -> Tensor:
     return ops.sum(ops.square(shrink(rasters, _ANCHOR_BLOCK)), axis=-1)
 
 
-@fused
 def displace(images: Tensor, down: Tensor, across: Tensor) -> Tensor:
     """Samples each [SIZE, SIZE] image bilinearly, at every pixel's position plus its offset."""
     pixels = np.arange(SIZE, dtype=np.float32)

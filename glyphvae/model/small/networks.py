@@ -5,11 +5,10 @@ from typing import Any
 import keras
 from keras import ops
 
-from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
 from glyphvae.model.small.metric_prior import MetricPrior
-from glyphvae.model.small.residual import Residual
+from glyphvae.model.small.residual import Residual, conv
 from glyphvae.model.small.set_attention import SetAttention
 from glyphvae.model.small.style_change import StyleChange
 from glyphvae.model.tensors import (
@@ -36,15 +35,15 @@ class AttentiveEncoder(keras.layers.Layer):
     def __init__(self, preset: SmallPreset, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         code, patch = preset.channels(_CODE), preset.channels(_PATCH)
-        self.fine = Conv2D(preset.channels(64), activation="relu")
-        self.coarse = Conv2D(patch, strides=2)
+        self.fine = conv(preset.channels(64), activation="relu")
+        self.coarse = conv(patch, strides=2)
         self.label = keras.layers.Dense(patch)
         self.position = keras.layers.Embedding(GRID * GRID, patch)
         self.mix = Residual(patch, (3, 1))
         self.patch_norm = keras.layers.RMSNormalization()
         self.summary = keras.Sequential(
             [
-                Conv2D(patch, 2, 2, activation="relu"),
+                conv(patch, 2, 2, activation="relu"),
                 keras.layers.Flatten(),
                 keras.layers.Dense(code),
             ]
@@ -159,7 +158,7 @@ class AttentiveDecoder(keras.layers.Layer):
             [
                 keras.layers.Dense(GRID * GRID * fine),
                 keras.layers.Reshape((GRID, GRID, fine)),
-                Conv2D(coarse),
+                conv(coarse),
             ]
         )
         self.shifts = [keras.layers.Dense(size, use_bias=False) for size in (coarse, middle)]
@@ -167,8 +166,8 @@ class AttentiveDecoder(keras.layers.Layer):
         self.coarse = [Residual(coarse, (3, 1)), Residual(coarse, (3, 3))]
         self.enlarge = [HyperConvTranspose(size, 2, 2, hidden_units=8) for size in (middle, fine)]
         self.middle = Residual(middle, (3, 3))
-        self.fine = Conv2D(fine, activation="relu")
-        self.pixels = Conv2D(4, kernel_initializer="zeros")
+        self.fine = conv(fine, activation="relu")
+        self.pixels = conv(4, kernel_initializer="zeros")
         self.change_patches = StyleChange(preset.channels(_PATCH)) if preset.restyled else None
 
     def call(self, code: Tensor, box: Tensor, z: Tensor, memory: Tensors) -> Tensor:

@@ -6,8 +6,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.small.networks import SIZE
+from glyphvae.model.small.residual import conv
 from glyphvae.model.tensors import Tensor, merge_fonts, space_to_depth, split_fonts
 
 _BLUR = 0.5 * np.eye(SIZE) + 0.25 * (np.eye(SIZE, k=1) + np.eye(SIZE, k=-1))
@@ -16,7 +16,7 @@ _LEVEL, _CONTRAST = 0.42, 5.0
 
 
 def _conv(filters: int, size: int, strides: int = 1) -> keras.Layer:
-    return Conv2D(filters, size, strides, activation="leaky_relu", kernel_initializer="he_normal")
+    return conv(filters, size, strides, activation="leaky_relu", kernel_initializer="he_normal")
 
 
 @keras.saving.register_keras_serializable("glyphvae")

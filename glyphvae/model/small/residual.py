@@ -5,8 +5,11 @@ from typing import Any
 import keras
 from keras import ops
 
-from glyphvae.model.layers.convolution import Conv2D
 from glyphvae.model.tensors import Shape, Tensor
+
+
+def conv(filters: int, size: int = 3, strides: int = 1, **kwargs: Any) -> keras.layers.Conv2D:
+    return keras.layers.Conv2D(filters, size, strides, "same", **kwargs)
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -41,8 +44,8 @@ class Residual(keras.layers.Layer):
         else:
             first, second = self.kernel_sizes
             self.branch = [
-                Conv2D(hidden, first, activation="relu"),
-                Conv2D(channels, second, use_bias=False, kernel_initializer="zeros"),
+                conv(hidden, first, activation="relu"),
+                conv(channels, second, use_bias=False, kernel_initializer="zeros"),
             ]
         for layer in self.branch:
             layer.build(input_shape)

@@ -2,14 +2,12 @@
 
 from keras import ops
 
-from glyphvae.model.fusion import fused
 from glyphvae.model.tensors import Tensor
 
 # Greys fainter or darker than these decide nothing when a glyph is traced.
 _PAPER, _INK = 0.2, 0.7
 
 
-@fused
 def pieces_less_holes(ink: Tensor) -> Tensor:
     """The Euler number of each [fonts, glyphs, h, w] glyph, averaged over thresholds.
 

@@ -24,6 +24,6 @@ class TracedRunner:
         return {name: tensor.numpy() for name, tensor in self._traced(graph)(inputs).items()}
 
     def _trace(self, graph: str) -> Any:
-        function, inputs = self._graphs[graph]
+        function, inputs, _ = self._graphs[graph]
         specs = {name: tf.TensorSpec(*spec, name) for name, spec in inputs.items()}
         return tf.function(function, autograph=False).get_concrete_function(specs)

@@ -1,5 +1,7 @@
 """glyphvae prepare"""
 
+import signal
+import sys
 from pathlib import Path
 
 from absl import flags
@@ -19,7 +21,12 @@ def _run(values: flags.FlagValues, *folders: str) -> None:
 
     out = Path(common_flags.required(values, "out"))
     charset = common_flags.chosen_charset(values)
-    corpus = prepare([Path(name) for name in folders], out, charset)
+    # Leaving by an exception removes the half-written corpus, which can be gigabytes.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        corpus = prepare([Path(name) for name in folders], out, charset)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     splits = ", ".join(f"{len(corpus.split(name))} {name}" for name in SPLITS)
     print(f"Wrote {out}: {len(corpus.fonts)} fonts ({splits}), {len(corpus.charset)} characters")
 

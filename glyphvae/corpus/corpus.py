@@ -1,6 +1,7 @@
 """A corpus in memory, and its format on disk."""
 
 import functools
+import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -58,6 +59,19 @@ class Corpus:
     def split(self, name: str) -> np.ndarray:
         """The rows of one split."""
         return np.flatnonzero([font["split"] == name for font in self.fonts])
+
+    def digest(self) -> str:
+        """Changes with the characters, the files, their splits or their glyphs."""
+        listing = [self.charset, [(font["file"], font["split"]) for font in self.fonts]]
+        digest = hashlib.sha256(json.dumps(listing).encode())
+        # Curves say all that rasters do, in far fewer bytes.
+        for array in (
+            self.present,
+            self.metrics,
+            self.rasters if self.curves is None else self.curves,
+        ):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()[:16]
 
     def ink(self, rows: Any, columns: Any = slice(None)) -> np.ndarray:
         """Rasters as float32 coverage in [0, 1]."""

@@ -3,6 +3,8 @@
 import csv
 import hashlib
 import io
+import logging
+import re
 import unicodedata
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +14,7 @@ from glyphvae.errors import InputError
 TABLE_FILE = "fonts.csv"
 DEV_SHARE, TEST_SHARE = 0.05, 0.1
 _SPLIT_NAMES = {name: name for name in SPLITS} | {"val": "dev", "validation": "dev"}
+_log = logging.getLogger(__name__)
 
 
 def file_key(name: str) -> str:
@@ -36,24 +39,52 @@ def read_table(folder: Path, files: list[str]) -> dict[str, dict[str, str]]:
             row["split"] = _SPLIT_NAMES[row["split"].lower()]
         if table.setdefault(file_key(row.pop("file")), row) != row:
             raise InputError(f"{path}, line {line}: this file already has a different row")
-    found = {name: table.get(name, table.get(PurePosixPath(name).name)) for name in files}
-    if table and all(row is None for row in found.values()):
+    keys = _keys_of(files, list(table))
+    if table and not keys:
         raise InputError(f"{path}: its `file` column names none of the fonts in {folder}")
-    return {name: row for name, row in found.items() if row is not None}
+    _report_unused(path, sorted(table.keys() - keys.values()), sorted(set(files) - keys.keys()))
+    return {name: table[key] for name, key in keys.items()}
+
+
+def _keys_of(files: list[str], keys: list[str]) -> dict[str, str]:
+    """The row of each file that has one: by its path or its name, in its own case or another."""
+    spellings = {key.casefold(): key for key in keys} | {key: key for key in keys}
+    found = {}
+    for name in files:
+        ways = name, PurePosixPath(name).name
+        for way in (*ways, *map(str.casefold, ways)):
+            if way in spellings:
+                found[name] = spellings[way]
+                break
+    return found
+
+
+def _report_unused(path: Path, unused: list[str], unlisted: list[str]) -> None:
+    """A row that misses its font would move a test font into training."""
+    stems = {PurePosixPath(name).stem.casefold(): name for name in unlisted}
+    for key in unused:
+        if meant := stems.get(PurePosixPath(key).stem.casefold()):
+            raise InputError(f"{path}: {key} is not in the folder, and {meant} has no row")
+    if unused:
+        more = f" and {len(unused) - 3} more" if len(unused) > 3 else ""
+        _log.warning("%s: no font file for %s%s", path, ", ".join(unused[:3]), more)
 
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     """Each line's number and filled cells."""
     try:
-        text = path.read_text("utf-8-sig").lstrip()
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        header = [name.strip().lower() for name in next(reader, [])]
-        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        text = path.read_text("utf-8-sig")
+        # Above the header may stand a title, or a spreadsheet's `sep=;`.
+        found = re.search(r'(?im)^(?:.*([,;\t|]))? *"?file"? *(?:([,;\t|])|$)', text)
+        if not found:
+            raise InputError(f"{path}: a line must name the columns, `file` among them")
+        above, delimiter = text.count("\n", 0, found.start()), found[1] or found[2] or ","
+        table = io.StringIO(text[found.start() :])
+        reader = csv.reader(table, delimiter=delimiter, skipinitialspace=True)
+        header = [name.strip().lower() for name in next(reader)]
+        lines = [(above + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path}: not UTF-8 CSV; save it as that") from error
-    if "file" not in header:
-        raise InputError(f"{path}: the first line must name the columns, `file` among them")
     return [
         (line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell})
         for line, cells in lines

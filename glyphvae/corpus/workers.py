@@ -2,6 +2,8 @@
 
 import faulthandler
 import os
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
@@ -11,6 +13,7 @@ import joblib
 
 Result = TypeVar("Result")
 _JOBS_A_MESSAGE = 4
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def map_in_order(
@@ -23,7 +26,8 @@ def map_in_order(
     done = suspects = 0
     while done < len(jobs):
         calls = jobs[done : done + 1] if done < suspects else jobs[done:]
-        pool = joblib.Parallel(workers, return_as="generator", batch_size=_JOBS_A_MESSAGE)
+        with joblib.parallel_config("loky", initializer=_follow, initargs=(os.getpid(),)):
+            pool = joblib.Parallel(workers, return_as="generator", batch_size=_JOBS_A_MESSAGE)
         try:
             for result in pool(joblib.delayed(_watched)(function, job, seconds) for job in calls):
                 done += 1
@@ -34,6 +38,19 @@ def map_in_order(
                 yield None
             else:
                 suspects = done + 3 * workers * _JOBS_A_MESSAGE
+
+
+def _follow(parent: int) -> None:
+    """Ends this worker with its parent, which cannot do that itself if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
+
+    # Windows keeps a dead parent's id, and a venv there starts workers through a launcher.
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _watched(function: Callable[..., Result], job: tuple[Any, ...], seconds: float) -> Result:

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from absl import flags
 
+from glyphvae.cli.arguments import expand_flags, expand_operands
 from glyphvae.errors import InputError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -40,7 +41,8 @@ class Command:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
         try:
-            operands = values([name, *arguments])[1:]
+            operands = expand_operands(values([name, *arguments])[1:])
+            expand_flags(values)
             extra = len(operands) - len(self.operands)
             if extra < 0 or (extra and not "".join(self.operands).endswith("...")):
                 fail(f"too {'few' if extra < 0 else 'many'} arguments. {usage}", 2)

@@ -10,6 +10,11 @@ def define_model(values: flags.FlagValues) -> None:
     flags.DEFINE_string("model", None, about, flag_values=values)
 
 
+def define_force(values: flags.FlagValues) -> None:
+    about = "Replaces files that already exist. An input is never replaced."
+    flags.DEFINE_bool("force", False, about, flag_values=values)
+
+
 def define_charset(values: flags.FlagValues) -> None:
     about = f"Named character sets, from {', '.join(charsets.NAMED)}. Default: latin."
     flags.DEFINE_list("charset", None, about, flag_values=values)

@@ -10,7 +10,8 @@ from glyphvae import modelfile
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command
 from glyphvae.errors import InputError
-from glyphvae.files import atomic_path
+from glyphvae.files import at_home
+from glyphvae.fontfile.destination import check_unused, check_writable, writing
 
 
 def _define(values: flags.FlagValues) -> None:
@@ -23,6 +24,7 @@ def _define(values: flags.FlagValues) -> None:
     flags.DEFINE_integer("seed", 0, "Seeds the masks.", lower_bound=0, flag_values=values)
     text("json", None, "A .json file for {subset: {system: {observed: {metric: value}}}}.")
     text("figure", "comparison.png", "A .png file for the picture of each system's completions.")
+    common_flags.define_force(values)
 
 
 def _run(values: flags.FlagValues) -> None:
@@ -34,13 +36,18 @@ def _run(values: flags.FlagValues) -> None:
         name, _, path = entry.partition("=")
         if not path or name in (*files, "nn", "nn16", "real"):
             raise InputError(f"--compare={entry}: expected a new name, =, and a model's path")
-        files[name] = modelfile.inspect(path)
-    for output in filter(None, (values.json, values.figure)):
-        target = Path(output).resolve()
-        if target in (file.path.resolve() for file in files.values()) or (
-            target.exists() and target.is_relative_to(data.resolve())
+        files[name] = modelfile.inspect(at_home(path))
+    outputs = [Path(name) for name in (values.json, values.figure) if name]
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise InputError(f"{values.json}: --json and --figure name the same file")
+    for output in outputs:
+        if output.exists() and (
+            output.resolve().is_relative_to(data.resolve())
+            or any(output.samefile(file.path) for file in files.values())
         ):
             raise InputError(f"{output}: is among the inputs; choose another place")
+        check_writable(output, None)
+        check_unused(output, values.force)
     corpus = loading.load(data, files["model"].charset)
     for file in files.values():
         file.require_charset(corpus.charset)
@@ -59,10 +66,10 @@ def _run(values: flags.FlagValues) -> None:
         print(f"{name}: {report.describe(file, models[name].count_params())}")
     print(f"\n{report.tables(results)}")
     if values.json:
-        with atomic_path(Path(values.json)) as draft:
+        with writing(Path(values.json)) as draft:
             draft.write_text(json.dumps(results, indent=1) + "\n")
     if values.figure:
-        with atomic_path(Path(values.figure)) as draft:
+        with writing(Path(values.figure)) as draft:
             report.comparison(protocol, compared).save(draft, "PNG")
         print(f"\nDrew {values.figure}")
 

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from glyphvae.completion.controls import FAMILY
 from glyphvae.errors import InputError
-from glyphvae.fontfile.destination import check_destination, check_picture
+from glyphvae.fontfile.destination import (
+    DESIGN_SUFFIXES,
+    FONT_SUFFIXES,
+    check_destination,
+    check_picture,
+    check_unused,
+)
 
 _NAME = "{name}"
 
@@ -25,9 +31,13 @@ def fill(pattern: str, source: str) -> str:
 
 
 def plan(
-    sources: Sequence[str], out: str, pictures: Mapping[str, str | None], family: bool
+    sources: Sequence[str],
+    out: str,
+    pictures: Mapping[str, str | None],
+    family: bool,
+    force: bool = False,
 ) -> list[Outputs]:
-    """Refuses outputs that would replace each other, or any of the sources."""
+    """Refuses outputs that would replace each other, a source or, without `force`, anything."""
     jobs = [_outputs(source, out, pictures, family) for source in sources]
     read = {_identity(Path(source)) for source in sources}
     written: dict[str, str] = {}
@@ -42,6 +52,9 @@ def plan(
                     f"sources different names and put {_NAME} in the path, as in full/{_NAME}.ttf"
                 )
             written[key] = source
+    for outputs in jobs:
+        for path in filter(None, (*outputs.places.values(), *outputs.pictures.values())):
+            check_unused(path, force)
     return jobs
 
 
@@ -54,6 +67,8 @@ def _outputs(source: str, out: str, pictures: Mapping[str, str | None], family: 
         picture = (
             place.parent / f"{place.stem}-{kind}.png" if chosen is None else fill(chosen, source)
         )
+        if kind == "proof" and Path(source).suffix.lower() in FONT_SUFFIXES + DESIGN_SUFFIXES:
+            picture = ""
         checked[kind] = check_picture(picture, source, f"a {kind}") if picture else None
     places = {style: check_destination(font, source)[0] for style, font in fonts.items()}
     return Outputs(fonts, places, checked)

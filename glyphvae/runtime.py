@@ -1,4 +1,4 @@
-"""Starting TensorFlow, and living beside it."""
+"""Starting TensorFlow or ONNX Runtime, and living beside them."""
 
 import functools
 import gc
@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from types import ModuleType
 
 from glyphvae.errors import InputError
 
@@ -79,3 +80,13 @@ def start_tensorflow() -> None:
         tf.config.list_physical_devices()
     if (backend := keras.config.backend()) != "tensorflow":
         raise InputError(f"this needs Keras on TensorFlow, but it is already running on {backend}")
+
+
+@functools.cache
+def start_onnxruntime() -> ModuleType:
+    """Imports ONNX Runtime without its telemetry, which by default reports to Microsoft."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime

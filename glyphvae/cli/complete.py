@@ -44,12 +44,14 @@ def _define(values: flags.FlagValues) -> None:
     about = "Writes OUT-Regular, OUT-Bold, OUT-Italic and OUT-BoldItalic, linked as one family."
     flags.DEFINE_bool("family", False, about, flag_values=values)
     common_flags.define_model(values)
+    common_flags.define_force(values)
 
 
 @keras_extras_hidden()
 def _run(values: flags.FlagValues, *sources: str) -> None:
     pictures = {kind: values[kind].value for kind in ("specimen", "proof")}
-    jobs = plan(sources, common_flags.required(values, "out"), pictures, values.family)
+    out = common_flags.required(values, "out")
+    jobs = plan(sources, out, pictures, values.family, values.force)
     controls = Controls(**{name: getattr(values, name) for name in _CONTROLS})
     modelfile.inspect(values.model)
     failed = False

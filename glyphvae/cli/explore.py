@@ -5,11 +5,12 @@ from pathlib import Path
 from absl import flags
 
 import glyphvae
+from glyphvae import modelfile
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command
 from glyphvae.completion.controls import MOST_FONTS, MOST_MAPPED
 from glyphvae.explore.tsv import tsv_line
-from glyphvae.fontfile.destination import FONT_SUFFIXES, check_writable
+from glyphvae.fontfile.destination import FONT_SUFFIXES, check_unused, check_writable
 
 
 def _define_folder(values: flags.FlagValues) -> None:
@@ -98,8 +99,18 @@ def _similar(values: flags.FlagValues, source: str) -> None:
         print(tsv_line([f"{distance:.2f}", *labels]))
 
 
+def _define_fit(values: flags.FlagValues) -> None:
+    common_flags.define_model(values)
+    about = "A .keras file for the fitted model. Default: --model itself, if that is given."
+    flags.DEFINE_string("out", None, about, flag_values=values)
+    common_flags.define_force(values)
+
+
 def _fit(values: flags.FlagValues, data: str) -> None:
-    controls = glyphvae.fit(data, values.model)
+    from glyphvae.explore.fitting import place_for
+
+    check_unused(place_for(modelfile.inspect(values.model), values.out), values.force)
+    controls = glyphvae.fit(data, values.model, out=values.out)
     print(f"Fitted the model for sampling, and its style controls: {', '.join(controls) or 'none'}")
 
 
@@ -120,7 +131,7 @@ COMMANDS = {
     "fit": Command(
         "Fits sampling and style controls, and stores them in the model's file.",
         ("CORPUS",),
-        common_flags.define_model,
+        _define_fit,
         _fit,
     ),
 }

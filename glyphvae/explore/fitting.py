@@ -1,6 +1,8 @@
 """Fitting a model's style controls, and the distribution that `sample` draws from."""
 
 import logging
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +14,10 @@ from glyphvae.corpus import loading
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.errors import InputError
 from glyphvae.explore.survey import Survey
-from glyphvae.fontfile.destination import check_writable
+from glyphvae.files import at_home
+from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.model import generators, manifold
+from glyphvae.modelfile import SHIPPED, ModelFile
 
 _FEWEST_FONTS, _MOST_FONTS = 4, 3000
 _FONTS_A_KIND, _MOST_KINDS = 100, 16
@@ -22,15 +26,19 @@ _LEAST_SPREAD = np.array([0.05, 0.03, 0.02])
 _log = logging.getLogger(__name__)
 
 
-def fit(data: str | Path | Corpus, model: str | Path | None = None) -> list[str]:
+def fit(
+    data: str | Path | Corpus, model: str | Path | None = None, *, out: str | Path | None = None
+) -> list[str]:
     """Fits on the training fonts, stores the result in the model, and names the working controls.
 
     Args:
         data: A corpus or a folder of fonts; best those that the model was trained on.
         model: A .keras file or a training folder; by default the shipped model.
+        out: A .keras file for the fitted model; by default `model` itself. The shipped model is
+            never rewritten.
     """
     file = generators.inspect(model)
-    check_writable(file.path, None)
+    place = place_for(file, out)
     corpus = data if isinstance(data, Corpus) else loading.load(Path(data), file.charset)
     survey = Survey.typical(corpus, file.charset).thinned(_MOST_FONTS, "train")
     measures = np.reshape([measure(font.values()) for font in survey.glyphs()], (-1, 3))
@@ -49,8 +57,21 @@ def fit(data: str | Path | Corpus, model: str | Path | None = None) -> list[str]
     kinds = int(np.clip(len(survey.rows) // _FONTS_A_KIND, 1, _MOST_KINDS))
     mixture = GaussianMixture(kinds, reg_covar=1e-4, random_state=0).fit(parts["z"].astype(float))
     fitted = manifold.Manifold(directions, mixture.weights_, mixture.means_, mixture.covariances_)
-    manifold.write(file, fitted)
-    return working_controls(generators.inspect(file.path))
+    with writing(place) as draft:
+        shutil.copy(file.path, draft)
+        manifold.write(replace(file, path=draft), fitted)
+    return working_controls(generators.inspect(place))
+
+
+def place_for(file: ModelFile, out: str | Path | None) -> Path:
+    """Where `fit` would write."""
+    place = at_home(out) if out else file.path
+    if place.resolve().is_relative_to(SHIPPED.resolve().parent):
+        raise InputError(f"{place}: the installed model is never rewritten; give --out=NEW.keras")
+    if place.suffix != file.path.suffix:
+        raise InputError(f"{place}: end the name in {file.path.suffix}")
+    check_writable(place, None)
+    return place
 
 
 def fit_if_possible(corpus: Corpus, model: Path) -> None:

@@ -1,6 +1,7 @@
 """The HTTP routes, and the guards around them."""
 
 import asyncio
+import mimetypes
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -26,6 +27,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+# Python takes these from Windows' registry, where .js is often text/plain, which browsers refuse.
+_PAGE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 
 
 def create_app(file: ModelFile, host: str) -> FastAPI:
@@ -79,6 +82,8 @@ def create_app(file: ModelFile, host: str) -> FastAPI:
         return response
 
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[host, "127.0.0.1", "localhost"])
+    for suffix, kind in _PAGE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
     return app
 

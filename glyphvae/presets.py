@@ -11,6 +11,9 @@ from typing import Any, Self, cast
 
 from glyphvae.errors import InputError
 
+# Of the flow model's batches, the percentages that show it 1, 2, … 16 glyphs.
+_PERCENT_OBSERVING = (5, 7, 7, 9, 8, 8, 8, 13, 4, 4, 3, 4, 2, 2, 2, 14)
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -42,6 +45,7 @@ class Preset:
     targets_per_font = 0
     forms = 1
     restyled = 0.0
+    averaging = 0.0
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
@@ -97,15 +101,48 @@ class SmallPreset(VaePreset):
             raise InputError("critic_weight needs warp=true; set it to 0")
 
 
+@dataclass(frozen=True)
+class FlowPreset(Preset):
+    """The denoising decoder. Its defaults are its recipe."""
+
+    name: str = "flow"
+    architecture: str = "flow"
+    depth: int = 8
+    latent_size: int = 64
+    forms: int = 4
+
+    fonts_per_batch: int = 56
+    targets_per_font: int = 12
+    observed_counts: tuple[int, ...] = tuple(
+        count for count, percent in enumerate(_PERCENT_OBSERVING, 1) for _ in range(percent)
+    )
+    augment: bool = True
+    restyled: float = 0.8
+    kl_weight: float = 4e-5
+
+    optimizer: str = "muon"
+    learning_rate: float = 1.6e-3
+    weight_decay: float = 0.1
+    decay_share: float = 0.7
+    warmup_steps: int = 300
+    clip_norm: float = 0.5
+    averaging: float = 0.996
+    steps: int = 30_000
+
+    raster_size = 124
+
+
 _KINDS: dict[str, type[Preset]] = {
     "convolutional": VaePreset,
     "dense": VaePreset,
     "attentive": SmallPreset,
+    "flow": FlowPreset,
     "glyphnet": GlyphNetPreset,
 }
 _CHOICES = {"optimizer": ("adam", "muon")}
 _POSITIVE = {
     "width",
+    "depth",
     "latent_size",
     "embedding_size",
     "forms",
@@ -114,7 +151,14 @@ _POSITIVE = {
     "learning_rate",
     "steps",
 }
-_BELOW = {"glyph_dropout": 1, "decay_share": 1, "restyled": 1, "width": 16}
+_BELOW = {
+    "glyph_dropout": 1,
+    "decay_share": 1,
+    "restyled": 1,
+    "averaging": 1,
+    "width": 16,
+    "depth": 65,
+}
 
 
 def stored(values: dict[str, Any]) -> Preset:
@@ -223,8 +267,9 @@ GLYPHNET = GlyphNetPreset(
     observed_counts=(1, 2, 3, 4, 5, 6, 7, 8),
     steps=200_000,
 )
+FLOW = FlowPreset()
 PRESETS: dict[str, Preset] = {
-    p.name: p for p in (DEFAULT, CAPITALS64, PAPER, PAPER_FC, PAPER_SMALL, GLYPHNET)
+    p.name: p for p in (DEFAULT, FLOW, CAPITALS64, PAPER, PAPER_FC, PAPER_SMALL, GLYPHNET)
 }
 
 

@@ -1,6 +1,8 @@
 """What every model that completes fonts has in common."""
 
 import dataclasses
+import itertools
+from collections.abc import Iterable
 from typing import Any, Self
 
 import keras
@@ -8,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 from keras import ops
 
-from glyphvae.model.graphs import Graph
+from glyphvae.model.graphs import Arrays, Graph
 from glyphvae.model.layers.metric_scaler import MetricScaler
 from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.modelfile import FORMAT_VERSION
@@ -30,13 +32,16 @@ class FontModel(keras.Model):
     pad `wanted` with -1.
     """
 
+    # The layer that knows the characters' usual metrics.
+    SCALER: type[keras.Layer] = MetricScaler
+
     def __init__(self, preset: Preset, charset: str, **kwargs: Any) -> None:
         super().__init__(**kwargs | {"dtype": "float32"})
         self.preset = preset
         self.charset = charset
         # The parts of a training batch that run side by side.
         self.lanes = 1
-        self.scaler = MetricScaler(len(charset))
+        self.scaler = self.SCALER(len(charset))
 
     @property
     def input_signature(self) -> dict[str, tf.TensorSpec]:
@@ -78,25 +83,31 @@ class FontModel(keras.Model):
         """Before training, learns what is usual from a corpus's [fonts, characters, 5] metrics."""
         self.scaler.adapt(metrics)
 
+    def adapt_to_batches(self, batches: Iterable[Arrays]) -> None:
+        """And, if it has any use for them, from a few training batches."""
+
     @property
     def knows_metrics(self) -> Tensor:
         """False after training on pictures alone, such as Capitals64's."""
         return ops.any(self.scaler.typical != 0)
 
     def descend(
-        self, optimizer: keras.Optimizer, gradients: list[Tensor], weights: list[keras.Variable]
+        self, optimizer: keras.Optimizer, gradients: list[Tensor], *groups: list[keras.Variable]
     ) -> None:
-        """Applies this replica's share of the gradient, clipped by the norm of the whole.
+        """Applies this replica's share of the gradient, clipped by each group's whole norm.
 
         Keras's `global_clipnorm` clips each replica's share, which gives another update than one
         device would make.
         """
         if self.preset.clip_norm:
             whole = tf.distribute.get_replica_context().all_reduce("SUM", gradients)
-            factor = tf.minimum(1.0, self.preset.clip_norm / tf.linalg.global_norm(whole))
-            gradients = [factor * gradient for gradient in gradients]
+            factors: list[Tensor] = []
+            for group in groups:
+                norm = tf.linalg.global_norm(whole[len(factors) : len(factors) + len(group)])
+                factors += [tf.minimum(1.0, self.preset.clip_norm / norm)] * len(group)
+            gradients = [factor * part for factor, part in zip(factors, gradients, strict=True)]
         # A weight that is updated while a gradient still needs it has to be copied first.
-        optimizer.apply(tf.tuple(gradients), weights)
+        optimizer.apply(tf.tuple(gradients), [*itertools.chain(*groups)])
 
     def get_config(self) -> dict[str, Any]:
         preset = dataclasses.asdict(self.preset)

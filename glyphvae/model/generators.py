@@ -4,8 +4,10 @@ import functools
 from pathlib import Path
 
 from glyphvae import modelfile
+from glyphvae.model.flow.generator import FlowGenerator
 from glyphvae.model.runners import runner_for
 from glyphvae.model.vae_generator import VaeGenerator
+from glyphvae.presets import FlowPreset
 
 
 def inspect(model: str | Path | None) -> modelfile.ModelFile:
@@ -16,5 +18,7 @@ def inspect(model: str | Path | None) -> modelfile.ModelFile:
 
 
 @functools.lru_cache(maxsize=1)
-def load(file: modelfile.ModelFile) -> VaeGenerator:
+def load(file: modelfile.ModelFile) -> FlowGenerator | VaeGenerator:
+    if isinstance(file.preset, FlowPreset):
+        return FlowGenerator(runner_for(file), file.preset, file.charset)
     return VaeGenerator(runner_for(file), file.preset, file.charset)

@@ -21,6 +21,7 @@ start_tensorflow()
 import keras
 import tensorflow as tf
 
+from glyphvae.model.flow.model import FlowModel
 from glyphvae.model.font_model import FontModel
 from glyphvae.model.glyphnet.model import GlyphNet
 from glyphvae.model.paper.model import PaperVAE
@@ -30,6 +31,7 @@ _MODELS: dict[str, Callable[[Any, str], FontModel]] = {
     "convolutional": PaperVAE,
     "dense": PaperVAE,
     "attentive": SmallVAE,
+    "flow": FlowModel,
     "glyphnet": GlyphNet,
 }
 _WEIGHTS_MEMBER = "model.weights.h5"

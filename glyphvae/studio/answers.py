@@ -11,13 +11,14 @@ from typing import Any, get_args
 
 from PIL import Image
 
-from glyphvae.completion import pipeline, styling
+from glyphvae.completion import pipeline, repertoire, styling
 from glyphvae.completion.controls import RANGES, Controls
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import FONT_SUFFIXES
 from glyphvae.fontfile.naming import family_of
+from glyphvae.glyphs.scripts import LATIN, script_of
 from glyphvae.modelfile import ModelFile
 from glyphvae.studio import materials
 from glyphvae.studio.schema import Download, Format, Project
@@ -31,7 +32,12 @@ def about(file: ModelFile) -> dict[str, Any]:
     except InputError:
         controls = []
     return {
-        "charset": file.charset,
+        "charset": "".join(char for char in file.charset if not unicodedata.combining(char)),
+        "scripts": {
+            script: "".join(char for char in file.sight.charset if script_of(char) == script)
+            for script in repertoire.scripts_in(file.charset)
+            if script != LATIN
+        },
         "controls": {name: RANGES[name] for name in controls},
         "designs": min(max(file.preset.forms, 2), 10),
         "formats": get_args(Format),
@@ -85,4 +91,10 @@ def encoded_picture(picture: Image.Image) -> str:
 def _design(file: ModelFile, project: Project) -> Design:
     other = materials.read_upload(project.other, file.sight) if project.other else None
     controls = Controls(project.bolder, project.wider, project.slant)
-    return Design(controls, other if project.blend else None, project.blend, project.variants)
+    return Design(
+        controls,
+        other if project.blend else None,
+        project.blend,
+        project.variants,
+        scripts=project.scripts,
+    )

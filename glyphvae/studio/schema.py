@@ -50,6 +50,7 @@ class Project(_Strict):
     wider: float = 0
     slant: float = 0
     variants: dict[Character, Annotated[int, Field(ge=1, le=9)]] = Field({}, max_length=1000)
+    scripts: tuple[Annotated[str, Field(max_length=40)], ...] = Field((), max_length=20)
     name: Text | None = None
     characters: Text | None = None
 

@@ -6,7 +6,7 @@ const UPLOADS = ["source", "other"];
 const MOST_UNDONE = 200;
 
 export const BLANK = {
-  source: null, other: null, drawings: {}, variants: {}, name: null,
+  source: null, other: null, drawings: {}, variants: {}, name: null, scripts: [],
   bolder: 0, wider: 0, slant: 0, blend: 0,
 };
 

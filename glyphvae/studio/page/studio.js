@@ -95,6 +95,7 @@ function render() {
   $("missing").textContent = font.face && missing.size ? `Not in this font: ${[...missing].slice(0, 12).join(" ")}` : "";
   renderPad();
   renderSliders();
+  renderScripts();
   renderGlyphs();
   for (const slot of ["source", "other"]) renderSlot($(slot), project[slot]);
 }
@@ -133,6 +134,17 @@ function renderSliders() {
   $("style-note").textContent = isStyled() ? "Your letters are redrawn to match."
     : Object.keys(about.controls).length ? "Your letters are kept exactly."
     : "This model has no style controls yet: run glyphvae fit.";
+}
+
+/** A script's letters are shown once it is asked for, or a letter of it is given. */
+function renderScripts() {
+  for (const box of $("scripts").querySelectorAll("input")) {
+    const letters = [...about.scripts[box.value]];
+    const isAsked = store.project.scripts.includes(box.value);
+    box.disabled = !isAsked && letters.some((char) => font.given.includes(char)) && letters.every((char) => font.characters.includes(char));
+    box.checked = isAsked || box.disabled;
+    for (const char of letters) cells.get(char).hidden = !box.checked && char !== store.view.char;
+  }
 }
 
 function renderGlyphs() {
@@ -201,7 +213,9 @@ function connectDropping() {
 
 function connectGlyphs() {
   const group = (char) => GROUPS.findIndex((pattern) => pattern.test(char));
-  const chars = [...about.charset].sort((a, b) => group(a) - group(b));
+  const foreign = Object.values(about.scripts).flatMap((letters) => [...letters].sort());
+  const common = [...about.charset].filter((char) => !foreign.includes(char));
+  const chars = [...common.sort((a, b) => group(a) - group(b)), ...foreign];
   for (const char of chars) {
     const cell = document.createElement("button");
     cells.set(char, Object.assign(cell, { textContent: char, role: "option", onclick: () => look({ char }) }));
@@ -211,12 +225,24 @@ function connectGlyphs() {
   $("glyphs").onkeydown = (event) => {
     const columns = getComputedStyle($("glyphs")).gridTemplateColumns.split(" ").length;
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
-    const char = step ? chars[chars.indexOf(store.view.char) + step] : event.key;
+    const shown = chars.filter((char) => !cells.get(char).hidden);
+    const char = step ? shown[shown.indexOf(store.view.char) + step] : event.key;
     if (!cells.has(char) || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     look({ char });
     cells.get(char).focus();
   };
+}
+
+function connectScripts() {
+  for (const name of Object.keys(about.scripts)) {
+    const box = Object.assign(document.createElement("input"), { type: "checkbox", value: name });
+    box.onchange = () => {
+      const others = store.project.scripts.filter((script) => script !== name);
+      store.change({ scripts: box.checked ? [...others, name] : others });
+    };
+    $("scripts").appendChild(document.createElement("label")).append(box, ` ${name[0].toUpperCase()}${name.slice(1)}`);
+  }
 }
 
 function connectControls() {
@@ -272,6 +298,7 @@ const isReturning = await store.open();
 document.querySelectorAll(".slot").forEach(connectSlot);
 connectDropping();
 connectGlyphs();
+connectScripts();
 connectControls();
 connectExport();
 if (isReturning) refresh();

@@ -1,7 +1,6 @@
 """A map of a corpus's latents (Figures 5 and 7)."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from glyphvae.completion.generator import Generator
 from glyphvae.corpus import loading
 from glyphvae.errors import InputError
 from glyphvae.explore import probes
+from glyphvae.explore.chart import Chart
 from glyphvae.explore.survey import Survey
 from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.glyphs.glyph import as_glyph
@@ -19,24 +19,8 @@ from glyphvae.model import generators
 _FEWEST_FONTS, _CLUSTERS, _PERPLEXITY = 4, 10, 30
 
 
-@dataclass(frozen=True)
-class FontMap:
-    """Where each font lies.
-
-    Attributes:
-        fonts: Each font's metadata. `z`, `points`, `clusters` and `thumbnails` are in this order.
-        points: The t-SNE projection of z.
-        centroids: The "A" that each k-means centre decodes to, or the first letter if it has none.
-        scores: How well z and pixels predict weight and category; empty without those labels.
-    """
-
-    fonts: list[dict[str, str]]
-    z: np.ndarray
-    points: np.ndarray
-    clusters: np.ndarray
-    thumbnails: np.ndarray
-    centroids: np.ndarray
-    scores: dict[str, dict[str, float]]
+class FontMap(Chart):
+    """A chart that can report and save itself."""
 
     def report(self) -> str:
         """The scores as a Markdown table."""

@@ -11,14 +11,14 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
-from glyphvae.explore.mapping import FontMap
+from glyphvae.explore.chart import Chart
 from glyphvae.explore.probes import weights_of
 from glyphvae.explore.tsv import tsv_line
 
 _COLOURS, _UNLABELLED = 10, "#d8d8d8"
 
 
-def write(chart: FontMap, folder: Path) -> None:
+def write(chart: Chart, folder: Path) -> None:
     """clusters.png, and weight.png and category.png if the fonts have those labels."""
     size = float(np.clip(30_000 / len(chart.points), 6, 60))
 

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from tensorboard.plugins import projector
 
-from glyphvae.explore.mapping import FontMap
+from glyphvae.explore.chart import Chart
 from glyphvae.explore.tsv import tsv_line
 from glyphvae.glyphs.sheets import sheet
 
@@ -15,7 +15,7 @@ _LABELS = ("family", "style", "weight", "category", "split", "file")
 _VECTORS, _METADATA, _SPRITE = "z.tsv", "fonts.tsv", "sprite.png"
 
 
-def write(chart: FontMap, folder: Path) -> None:
+def write(chart: Chart, folder: Path) -> None:
     np.savetxt(folder / _VECTORS, chart.z, "%.5f", "\t")
     lines = [tsv_line([*_LABELS, "cluster", "x", "y"])]
     for font, cluster, point in zip(chart.fonts, chart.clusters, chart.points, strict=True):

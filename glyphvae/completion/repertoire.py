@@ -6,43 +6,69 @@ from collections.abc import Mapping
 
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
+from glyphvae.finishing.derived import BETTER_DERIVED
+from glyphvae.finishing.traits import capitals
 from glyphvae.glyphs.glyph import Glyph
-from glyphvae.glyphs.scripts import LATIN, TWINS, script_of
+from glyphvae.glyphs.scripts import (
+    LATIN,
+    look_alikes,
+    name_in,
+    script_of,
+    scripts_begun,
+    scripts_in,
+)
 from glyphvae.sources.source import Source
 
-# Many Latin fonts have these, as signs of mathematics.
-_SIGNS = "ΔΠΣΩμπ"
-
-
-def scripts_in(charset: str) -> list[str]:
-    return [script for script in dict.fromkeys(map(script_of, charset)) if script]
+# Most designers give it other proportions than Ф, which serves for it only if that was given.
+_DRAWN_BESIDE_ITS_TWIN = "Φ"
 
 
 def scripts_of(source: Source, design: Design, charset: str) -> set[str]:
     """Latin, the scripts that the source has begun, and those asked for."""
     known = scripts_in(charset)
-    for name in set(design.scripts) - set(known):
-        raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
-    letters = {*source.glyphs, *source.own, *(design.other.glyphs if design.other else ())}
-    if any(script_of(char) == LATIN for char in letters):
-        letters -= set(_SIGNS)
-    return {LATIN, *design.scripts, *scripts_in("".join(letters))}
+    for name in design.scripts:
+        if name not in known:
+            raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
+    letters = [*source.glyphs, *source.own, *(design.other.glyphs if design.other else ())]
+    return {LATIN, *design.scripts, *scripts_begun(letters)}
 
 
 def as_known(glyphs: Mapping[str, Glyph], charset: str) -> dict[str, Glyph]:
     """Under the model's names: a Cyrillic А stands in for a Latin A that was not given."""
-    twins = {TWINS[char]: glyph for char, glyph in glyphs.items() if char not in charset}
-    return twins | {char: glyph for char, glyph in glyphs.items() if char in charset}
+    known = {char: glyph for char, glyph in glyphs.items() if char in charset}
+    for char, glyph in glyphs.items():
+        if name := name_in(charset, char):
+            known.setdefault(name, glyph)
+    if false := _false_twins(glyphs):
+        return {c: g for c, g in known.items() if c in glyphs or c not in false} or known
+    return known
+
+
+def provided(glyphs: Mapping[str, Glyph]) -> set[str]:
+    """The given characters, and the look-alikes that will be copied from them."""
+    copied = {twin for char in glyphs for twin in look_alikes(char)} - _false_twins(glyphs)
+    return copied | glyphs.keys()
 
 
 def wanted(source: Source, design: Design, charset: str, scripts: set[str]) -> str:
     """What to ask the model for: absent characters, and given ones that need side bearings."""
-    given = {} if design.redraws else as_known(source.glyphs, charset)
-    spaced = {char for char, glyph in given.items() if not math.isnan(glyph.metrics.advance)}
-    return "".join(
-        char
-        for char in charset
-        if char not in spaced
-        and (script_of(char) in (None, *scripts) or char in source.glyphs)
-        and not unicodedata.combining(char)
-    )
+    shown = as_known(source.glyphs, charset)
+    kept = {} if design.redraws else source.glyphs
+    unspaced = {name_in(charset, c) for c, g in kept.items() if math.isnan(g.metrics.advance)}
+    settled, chars = provided(kept), ""
+    derived = {c for c, parts in BETTER_DERIVED.items() if set(parts) <= set(charset)}
+    for char in charset:
+        belongs = script_of(char) in (None, *scripts) and not unicodedata.combining(char)
+        needed = char in shown or (belongs and char not in derived)
+        if char in unspaced or (needed and char not in settled):
+            chars += char
+            settled |= set(look_alikes(char)) - {_DRAWN_BESIDE_ITS_TWIN, *shown}
+    return chars
+
+
+def _false_twins(glyphs: Mapping[str, Glyph]) -> set[str]:
+    """In a font of capitals, y is a Y and у is a У."""
+    twins = {
+        twin for char in glyphs if char in capitals.UNLIKE_AS_CAPITALS for twin in look_alikes(char)
+    }
+    return twins if twins and capitals.is_all_capitals(glyphs) else set()

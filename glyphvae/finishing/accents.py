@@ -12,6 +12,7 @@ from glyphvae.finishing import derived, marks
 from glyphvae.finishing.parts import MissingPart, Parts
 from glyphvae.finishing.style import Style
 from glyphvae.glyphs.outline import Addition, Outline
+from glyphvae.glyphs.scripts import TWINS, look_alikes, script_of, scripts_begun
 from glyphvae.glyphs.shapes import (
     box,
     edges,
@@ -32,26 +33,40 @@ _CANDIDATES = (
 )
 # Each accented letter, as its base followed by its combining mark.
 ACCENTED = {c: tuple(nfd) for c in _CANDIDATES if len(nfd := unicodedata.normalize("NFD", c)) == 2}
-COMPOSABLE = "".join([*derived.RECIPES, *ACCENTED])
+ACCENTED |= {"ΐ": ("ι", "\u0344"), "ΰ": ("υ", "\u0344")}
+COMPOSABLE = "".join(dict.fromkeys([*derived.RECIPES, *derived.COPIES, *ACCENTED, *TWINS]))
 
 _DOTLESS = {"i": "ı", "j": "ȷ"}
 _WITH_APOSTROPHE = "ďťľĽ"
 _WITH_COMMA = "ĢĶķĻļŅņŖŗȘșȚț"
 _WITH_ACCENT_BEFORE = "ΆΈΉΊΌΎΏ"
-_OVER_THE_STEM = "ĹĺĥĴĵìíîïĩīĭї"
+_OVER_THE_STEM = "ĹĺĥĴĵìíîïĩīĭїίϊΐ"
+# Models draw these for their breves. Their bodies are taken from И and и.
+_RECOMPOSED = "Йй"
 _CAPITAL_FLATTENING = 0.85
 
 
-def compose(outlines: Mapping[str, Outline], style: Style) -> dict[str, Addition]:
-    """Every character of COMPOSABLE that `outlines` lacks and has the parts for.
+def compose(outlines: Mapping[str, Outline], given: set[str], style: Style) -> dict[str, Addition]:
+    """Every character of COMPOSABLE that the font lacks, has the parts for, and has the script of.
 
     Accents that are used as components come with them, under their glyph names.
     """
-    composer = _Composer(Parts(outlines, style))
-    for char in COMPOSABLE:
-        if char not in outlines:
+    parts = Parts(outlines, given, style)
+    scripts = {None, *scripts_begun(parts.outlines)}
+    composer = _Composer(parts)
+    letters = [char for char in (*TWINS.values(), *TWINS) if script_of(char) in scripts]
+    for char in letters:
+        composer.copy(char, look_alikes(char))
+    for char in (*derived.RECIPES, *ACCENTED):
+        lacking = char not in parts or (char in _RECOMPOSED and char not in given)
+        if lacking and derived.SCRIPT.get(char, script_of(char)) in scripts:
             with suppress(MissingPart, pathops.PathOpsError):
                 composer.add(char)
+    for char in letters:
+        composer.copy(char, look_alikes(char))
+    for char, original in derived.COPIES.items():
+        if derived.SCRIPT.get(char) in scripts:
+            composer.copy(char, original)
     return composer.additions
 
 
@@ -63,14 +78,27 @@ class _Composer:
         self._marks: dict[str, Path] = {}
         self._seats: dict[tuple[str, bool], tuple[float, float]] = {}
 
+    def copy(self, char: str, originals: str) -> None:
+        """Fills a lacking character with one of `originals`, a given one if possible."""
+        parts = self._parts
+        found = sorted((c for c in originals if c in parts), key=lambda c: c not in parts.given)
+        if found and char not in parts:
+            self._keep(char, Addition(parts.outline(found[0]), self._components(found[0])))
+
     def add(self, char: str) -> None:
         if char in ACCENTED:
             self.additions[char] = self._accented(char)
         elif char not in derived.COMPANIONS or derived.COMPANIONS[char] in self._parts:
             outline = derived.RECIPES[char](self._parts)
             if has_ink(outline.path):
-                self.additions[char] = Addition(outline)
-                self._parts.outlines[char] = outline
+                self._keep(char, Addition(outline))
+
+    def _keep(self, char: str, addition: Addition) -> None:
+        self.additions[char], self._parts.outlines[char] = addition, addition.outline
+
+    def _components(self, char: str) -> tuple[tuple[str, int, int], ...]:
+        """Those that draw a character. Some printers fail on components of components."""
+        return (char in self.additions and self.additions[char].components) or ((char, 0, 0),)
 
     def _mark(self, char: str) -> Path:
         if char not in self._marks:
@@ -89,11 +117,10 @@ class _Composer:
         if char == "ģ":
             turned = scaled(marks.comma(self._parts, ",", 0.27), -1, -1)
             return self._above(char, base, "commaturned", turned)
-        accent = marks.SPACING[combining]
+        name, accent = marks.accent_for(base, combining)
         mark = self._mark(accent)
         if accent in "¸˛":
             return self._attached(base, accent, mark)
-        name = f"uni{ord(combining):04X}"
         if char in _WITH_ACCENT_BEFORE:
             return self._with_accent_before(base, mark)
         if base.isupper() and accent in "`´ˆˇ˝˘":
@@ -140,7 +167,8 @@ class _Composer:
         x, y = round(x + self._style.slant * y), round(y)
         path, advance = self._parts.outline(base)
         ink = together(path, moved(self.additions[name].outline.path, x, y))
-        return Addition(Outline(ink, advance + round(extra)), ((base, 0, 0), (name, x, y)))
+        components = (*self._components(base), (name, x, y))
+        return Addition(Outline(ink, advance + round(extra)), components)
 
     def _joined(self, base: str, *paths: Path, extra: float = 0) -> Addition:
         advance = self._parts.advance(base) + (0 if self._style.pitch else extra)

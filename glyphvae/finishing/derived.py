@@ -8,11 +8,8 @@ from pathops import Path
 from glyphvae.finishing import marks
 from glyphvae.finishing.parts import Parts
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK
 from glyphvae.glyphs.shapes import box, cropped, merged, moved, polygon, scaled, span
-
-
-def _same(parts: Parts, char: str) -> Outline:
-    return parts.outline(char)
 
 
 def _raised(parts: Parts, char: str, rise: float, turn: bool = False) -> Outline:
@@ -169,6 +166,30 @@ def _superior(parts: Parts, char: str, shrink: float) -> Outline:
     return parts.spaced(moved(path, 0, size - box(path).top), 0.07 * size)
 
 
+def _numero(parts: Parts) -> Outline:
+    """An N, and a small o that stands over a bar."""
+    size = parts.style.cap_height
+    shrink = min(0.52 * size / parts.box("o").height, 0.75)
+    ring = marks.standing(scaled(parts["o"], shrink, shrink))
+    half, line = box(ring).width / 2, 0.85 * parts.line
+    x, y = parts.box("N").right + 0.09 * size + half, 0.86 * size - box(ring).top
+    bar = scaled(parts.bar(x - 0.9 * half, x + 0.9 * half, y - 0.08 * size - line / 2), 1, 0.85)
+    return parts.finish(merged(parts["N"], moved(ring, x, y), bar), x + half + 0.06 * size)
+
+
+def _schwa(parts: Parts) -> Outline:
+    """An e turned over in its place, with its side bearings exchanged."""
+    bounds, advance = parts.box("e"), parts.advance("e")
+    centre = advance - bounds.centre - parts.style.slant * parts.style.x_height
+    return parts.finish(moved(scaled(parts["e"], -1, -1), centre - bounds.centre), advance)
+
+
+def _ano_teleia(parts: Parts) -> Outline:
+    """The upper dot of a colon."""
+    top = parts.box(":").top if ":" in parts else parts.style.x_height
+    return _raised(parts, ".", top - parts.box(".").top)
+
+
 def _multiply(parts: Parts) -> Outline:
     plus, half = parts.box("+"), 0.5**0.5
     cross = moved(parts["+"], -plus.centre, -plus.middle).transform(half, half, -half, half)
@@ -209,7 +230,6 @@ RECIPES: dict[str, Callable[[Parts], Outline]] = {
     "Ŀ": partial(_dotted_l, char="L"),
     "ŀ": partial(_dotted_l, char="l"),
     "Ð": partial(_crossed, char="D", height=0.5, side=-1),
-    "Đ": partial(_same, char="Ð"),
     "đ": partial(_crossed, char="d", height=0.84, side=1),
     "Ħ": partial(_crossed, char="H", height=0.77, side=0),
     "ħ": partial(_crossed, char="h", height=0.84, side=-1),
@@ -233,7 +253,17 @@ RECIPES: dict[str, Callable[[Parts], Outline]] = {
     "×": _multiply,
     "−": _minus,
     "÷": partial(_minus, dots=True),
-    **{char: partial(_spacing_accent, char=char) for char in "ˇ¯˙˝˘˛"},
+    **{char: partial(_spacing_accent, char=char) for char in "ˇ¯˙˝˘˛΄΅"},
+    "ə": _schwa,
+    "№": _numero,
+    "\N{GREEK ANO TELEIA}": _ano_teleia,
 }
+# Signs that repeat another.
+COPIES = {"\N{GREEK QUESTION MARK}": ";", "\N{MODIFIER LETTER APOSTROPHE}": "’"}
+# The script that a font needs before it gets a sign, though Unicode counts the sign as common.
+SCRIPT = dict.fromkeys("΅\N{GREEK ANO TELEIA}\N{GREEK QUESTION MARK}", GREEK)
+SCRIPT |= dict.fromkeys("№\N{MODIFIER LETTER APOSTROPHE}", CYRILLIC)
+# A model that can draw the parts is not asked for these.
+BETTER_DERIVED: dict[str, str] = {}
 # These need no other glyph to be drawn, but only belong in a font that has this one.
 COMPANIONS = dict.fromkeys("‹›«»", ",") | dict.fromkeys("¯˙˘˛", "ˆ")

@@ -10,12 +10,20 @@ Font = Mapping[str, Metrics]
 
 # Each zone has groups that end at one height. Round letters overshoot flat ones, and pointed ones
 # do as they please. A group with no given member moves as far as the zone's others do.
+_FLAT_CAPITALS = "BDEFHIJKLMNPRTUVWXYZÆÐÞŁŊ" + "БГДЖИКЛПУЦЧШЩЪЫЬЯЂЋЉЊЏҒҚҢҰҺ" + "ΓΞΠΣΨ"
+_ROUND_CAPITALS = "CGOQSƏ" + "ЗЭЮЄӨ" + "ΘΩ"
+_FLAT_SMALL = "vwxyz" + "вгджиклмнптцчшщъыьяљњџғқңүұ" + "ιμνπστ"
+_ROUND_SMALL = "aceosæœ" + "зэюєө" + "ε"
+_FLAT_FEET = (
+    "ABDEFHIKLMPRTXYZÆÐÞŁfhiklmnrxzıłħ1247" + "БГЖИЙКПЧШЪЫЬЯҐЋЊҒҰҺвгжийкмнптчшъыьяґћњғ" + "ΓΔΛΞΠΣΨΩ"
+)
+_ROUND_FEET = "CGOSUŒƏƠƯaceosæœðơư035689" + "ЗЭЮЄӨбзэюєө" + "Θαδεθισυω"
 _ZONES = (
-    ("top", ("BDEFHIJKLMNPRTUVWXYZÆ", "CGOQS", "A", "023689", "57", "14")),
-    ("top", ("vwxyz", "uı", "aceosæ", "mnr", "pq", "g")),
-    ("top", ("bdhkl", "f", "ij")),
-    ("bottom", ("ABDEFHIKLMPRTXYZÆfhiklmnrxzı1247", "CGOSUaceosæ035689", "bdtu", "NVWvw")),
-    ("bottom", ("pq", "gjy")),
+    ("top", (_FLAT_CAPITALS, _ROUND_CAPITALS, "AΔΛ", "023689", "57", "14")),
+    ("top", (_FLAT_SMALL, "uı", _ROUND_SMALL, "mnrŋαη", "pqρς", "g")),
+    ("top", ("bdhklþđłħфђћ", "f", "ij", "βδθ", "ζλξ")),
+    ("bottom", (_FLAT_FEET, _ROUND_FEET, "bdtuđτ", "NVWvwν")),
+    ("bottom", ("pqþфүұβγημρφψ", "gjy", "ДЦЩЏҚҢ", "дцщџқң", "ζξς")),
 )
 # As a share of the letters' height. Farther from its group, a glyph has another design.
 _REACH = 0.035

@@ -15,6 +15,7 @@ from pathops import Path
 from glyphvae.finishing.accents import ACCENTED
 from glyphvae.finishing.style import Style
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.scripts import script_of
 from glyphvae.glyphs.shapes import beyond, edges, rectangle, slanted
 
 # Lengths are in cap heights.
@@ -29,7 +30,7 @@ _TIGHTEST, _LOOSEST = -0.2, 0.16
 _CLEARANCE = 0.04
 _STEP, _SMALLEST = 0.01, 0.02
 _STRAIGHT, _WALL = "HНΗNnнп", "|"
-_UNKERNED = "_|\\^`~´¨¸ˆ˚˜ˇ¯˙˝˘˛"
+_UNKERNED = "_|\\^`~´¨¸ˆ˚˜ˇ¯˙˝˘˛΄΅"
 
 
 def is_kerned(char: str) -> bool:
@@ -37,18 +38,28 @@ def is_kerned(char: str) -> bool:
     return unicodedata.category(char)[0] in "LNP" and char not in _UNKERNED
 
 
-def kern(outlines: Mapping[str, Outline], style: Style, own: np.ndarray, added: str) -> np.ndarray:
+def kern(
+    outlines: Mapping[str, Outline],
+    style: Style,
+    own: np.ndarray,
+    added: str,
+    copies: Mapping[str, str],
+) -> np.ndarray:
     """What to add to each pair, as a matrix of first × second in the order of `outlines`.
 
-    `own` is the kerning that the font already has. Pairs of given glyphs get nothing.
+    `own` is the kerning that the font already has. Pairs of given glyphs get nothing, nor do
+    letters of two scripts. `copies` names the letter that each added look-alike repeats.
     """
     chars = list(outlines)
-    values = _optical(outlines, style)
     is_added = np.array([char in added for char in chars])
+    shapes = {char: i for i, char in enumerate(c for c in chars if c not in copies)}
+    shape = [shapes[copies.get(char, char)] for char in chars]
+    values = _optical({char: outlines[char] for char in shapes}, style)[np.ix_(shape, shape)]
 
     # An accented letter is kerned like its base, unless the accent needs more room.
     index = {char: i for i, char in enumerate(chars)}
-    bases = [index.get(ACCENTED.get(char, char)[0], i) for i, char in enumerate(chars)]
+    letters = (ACCENTED.get(char, char)[0] for char in chars)
+    bases = [index.get(copies.get(letter, letter), i) for i, letter in enumerate(letters)]
     like_bases = np.ix_(bases, bases)
     wanted = values[like_bases]
     relief = np.maximum(values - wanted, 0)
@@ -61,6 +72,8 @@ def kern(outlines: Mapping[str, Outline], style: Style, own: np.ndarray, added: 
 
     is_digit = np.array([char.isdigit() for char in chars])
     settled = np.outer(~is_added, ~is_added) | np.outer(is_digit, is_digit) | (own != 0)
+    scripts = np.array([script_of(char) or "" for char in chars])
+    settled |= (scripts[:, None] != scripts) & np.outer(scripts != "", scripts != "")
     if style.joined:
         is_letter, is_small = (np.array([*map(test, chars)]) for test in (str.isalpha, str.islower))
         settled |= np.outer(is_letter, is_small)

@@ -6,7 +6,8 @@ import numpy as np
 from pathops import Path
 
 from glyphvae.finishing.parts import MissingPart, Parts
-from glyphvae.glyphs.shapes import box, has_ink, merged, moved, runs, scaled, together
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK, script_of
+from glyphvae.glyphs.shapes import box, has_ink, merged, moved, runs, scaled, span, together
 
 # Each combining mark, and the character that shows it alone.
 SPACING = {
@@ -23,7 +24,31 @@ SPACING = {
     "\u030c": "ˇ",
     "\u0327": "¸",
     "\u0328": "˛",
+    "\u0344": "΅",
 }
+_CYRILLIC_BREVE = "\N{COMBINING BREVE}"  # It has no spacing character.
+# Where a script draws a mark in its own way: the glyph's name, and the accent's character.
+_LOCAL = {
+    (GREEK, "\u0301"): ("tonos", "΄"),
+    (CYRILLIC, "\u0306"): ("breve.cyrl", _CYRILLIC_BREVE),
+}
+# Letters whose accent is loose and plain, so that it can be lifted off.
+_WEARERS = {
+    "`": "àèòùѐѝ",
+    "´": "áéóúćńśźѓќ",
+    "ˆ": "âêôû",
+    "˜": "ãñõ",
+    "¨": "äëöüёϋЁ",
+    "ˇ": "čěňřšž",
+    "΄": "άέήόύώ",
+    _CYRILLIC_BREVE: "йўЙЎ",
+}
+
+
+def accent_for(base: str, combining: str) -> tuple[str, str]:
+    """The glyph name of a letter's mark, and the character to ask `mark` for."""
+    usual = f"uni{ord(combining):04X}", SPACING[combining]
+    return _LOCAL.get((script_of(base) or "", combining), usual)
 
 
 def mark(parts: Parts, char: str) -> Path:
@@ -31,7 +56,9 @@ def mark(parts: Parts, char: str) -> Path:
 
     Accents that go above stand on y = 0, and those that hang from a letter keep their height.
     """
-    if char in parts:
+    if worn := _worn(parts, char):
+        path = worn
+    elif char in parts and char != _CYRILLIC_BREVE:
         path = parts[char]
     elif char in _RECIPES:
         path = _RECIPES[char](parts)
@@ -45,6 +72,17 @@ def mark(parts: Parts, char: str) -> Path:
     # ` and ´ are often drawn for code or as quotes, too tall to go over a letter.
     shrink = min(0.34 * parts.style.cap_height / bounds.height, 1)
     return standing(scaled(path, shrink, shrink))
+
+
+def _worn(parts: Parts, char: str) -> Path | None:
+    """The accent as the designer put it on a letter, or as a model did on й."""
+    letters = sorted(_WEARERS.get(char, ""), key=lambda letter: letter not in parts.given)
+    for letter in letters:
+        if letter in parts and (letter in parts.given or letter in "йЙ"):
+            accent = parts.split_dot(letter)[1]
+            if has_ink(accent) and len(accent) == (2 if char == "¨" else 1):
+                return accent
+    return None
 
 
 def standing(path: Path) -> Path:
@@ -80,6 +118,21 @@ def _dot(parts: Parts) -> Path:
 def _dieresis(parts: Parts) -> Path:
     dot = mark(parts, "˙")
     return together(dot, moved(dot, box(dot).width + 0.11 * parts.style.cap_height))
+
+
+def _dialytika_tonos(parts: Parts) -> Path:
+    """The tonos stands between the dots, which part to let its foot in."""
+    dots, tonos = mark(parts, "¨"), mark(parts, "΄")
+    left, right = ([c for c in dots.contours if side * box(c).centre > 0] for side in (-1, 1))
+    height, gap = box(dots).top, 0.035 * parts.style.cap_height
+    if not (left and right):
+        return together(dots, moved(tonos, 0, height + gap))
+    tonos = moved(tonos, 0, 0.55 * height)
+    foot = span(tonos, 0.55 * height, height + gap)
+    first, second = together(*left), together(*right)
+    reach = max(foot.width / 2 + gap, box(second).left)
+    first, second = moved(first, -reach - box(first).right), moved(second, reach - box(second).left)
+    return merged(first, moved(tonos, -foot.centre), second)
 
 
 def _double_acute(parts: Parts) -> Path:
@@ -128,4 +181,7 @@ _RECIPES: dict[str, Callable[[Parts], Path]] = {
     "˝": _double_acute,
     "˘": _breve,
     "˛": _ogonek,
+    "΄": lambda parts: scaled(mark(parts, "´"), 0.72, 1.05),
+    "΅": _dialytika_tonos,
+    _CYRILLIC_BREVE: lambda parts: mark(parts, "˘"),
 }

@@ -25,10 +25,13 @@ class MissingPart(LookupError):
 
 
 class Parts:
-    """`parts[char]` is a character's path with the slant taken out, and without overlaps."""
+    """`parts[char]` is a character's path with the slant taken out, and without overlaps.
 
-    def __init__(self, outlines: Mapping[str, Outline], style: Style) -> None:
-        self.outlines, self.style = dict(outlines), style
+    `given` are the characters that the user drew.
+    """
+
+    def __init__(self, outlines: Mapping[str, Outline], given: set[str], style: Style) -> None:
+        self.outlines, self.given, self.style = dict(outlines), given, style
         self._merged: dict[str, Path] = {}
 
     def __contains__(self, char: str) -> bool:
@@ -89,7 +92,7 @@ class Parts:
         return merged(skeleton)
 
     def split_dot(self, char: str) -> tuple[Path, Path]:
-        """The body and the dot of i or j. The dot is empty if the letter has none that is loose."""
+        """The body and the dot or accent of a letter. That is empty if it is not loose."""
         body, dot = Path(), Path()
         floor = max(0.85 * self.style.x_height, 0.55 * self.box(char).top)
         for contour in self[char].contours:

@@ -13,7 +13,7 @@ from glyphvae.glyphs.shapes import box, chords, edges, runs, without_strays
 # Latin, then Cyrillic and Greek.
 _FLAT_CAPITALS = "HEFITZ" + "НЕПТ" + "ΗΕΠΤ"
 _SHORT_LETTERS = "xzvwun" + "хнпт" + "κπτ"
-_JOINING = "acehilmnu" + "аеилмн" + "αεημ"
+_JOINING = ("acehilmnu", "аеилмнпш", "αεημιυ")
 _STEMMED = "HILTlnhir" + "НПТнп" + "ΗΠΤηι"
 # Stem thickness over cap height, and the weight class that such fonts usually declare.
 _WEIGHTS = {0.04: 100, 0.088: 300, 0.13: 400, 0.21: 700, 0.285: 900}
@@ -69,7 +69,10 @@ def measure(outlines: Mapping[str, Outline], units_per_em: int) -> Style:
     widths = np.diff(np.concatenate([runs(without_strays(o.path), heights) for o in stemmed]))
     stem = float(np.median(widths)) / math.hypot(1, slant) if widths.size else cap_height / 8
     pitch = common_advance(outlines) if len(outlines) > 2 else None
-    joined = _joined(some(_JOINING, "Ll"), x_height)
+    # A font may join one of its scripts and not another.
+    alphabets = [[outlines[c] for c in letters if c in outlines] for letters in _JOINING]
+    alphabets = [letters for letters in alphabets if len(letters) > 2] or [some("", "Ll")]
+    joined = any(_joined(letters, x_height) for letters in alphabets)
     return Style(units_per_em, cap_height, x_height, stem, slant, pitch, joined)
 
 

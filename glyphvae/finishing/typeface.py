@@ -1,7 +1,7 @@
 """All the shapes of a font: what was given, what was made, and what follows from the two."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,13 +33,25 @@ class Typeface:
 
     def kerning(self, own: np.ndarray) -> np.ndarray:
         """What to add to the source's `own` kerning. Both are matrices over `kerned`."""
-        return kern({c: self.outlines[c] for c in self.kerned}, self.style, own, self.added)
+        outlines = {char: self.outlines[char] for char in self.kerned}
+        parts = {c: self.additions[c].components for c in self.added if c in outlines}
+        copies = {
+            c: used[0][0] for c, used in parts.items() if len(used) == 1 and used[0][0] in outlines
+        }
+        return kern(outlines, self.style, own, self.added, copies)
 
 
 def assemble(
-    present: Mapping[str, Outline], made: Mapping[str, Outline], em: int, fixed_pitch: bool
+    present: Mapping[str, Outline],
+    made: Mapping[str, Outline],
+    em: int,
+    fixed_pitch: bool,
+    own: Container[str] | None = None,
 ) -> Typeface | None:
-    """Adds to the glyphs `present` in a source, and replaces no ink. None if nothing is visible."""
+    """Adds to the glyphs `present` in a source, and replaces no ink. None if nothing is visible.
+
+    `own` names those of `made` that the user drew: by default all, if nothing is present.
+    """
     given = {key: o for key, o in present.items() if key != NOTDEF and has_ink(o.path)}
     inked = {c: o for c, o in _cleaned(made).items() if c not in given and has_ink(o.path)}
     if not given and not inked:
@@ -50,7 +62,9 @@ def assemble(
 
     inked = {char: _on_pitch(outline, style) for char, outline in inked.items()}
     additions = {char: Addition(outline) for char, outline in inked.items()}
-    additions |= compose(given | inked, style)
+    if own is None:
+        own = () if given else inked
+    additions |= compose(given | inked, {*given, *(c for c in inked if c in own)}, style)
     added = "".join(sorted(key for key in additions if len(key) == 1))
     outlines = given | {char: additions[char].outline for char in added}
     return Typeface(style, outlines, additions | _essentials(present, made, outlines, style), added)

@@ -2,19 +2,22 @@
 
 import io
 import math
+import unicodedata
 from collections.abc import Container
 
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphvae.finishing.style import Style
+from glyphvae.glyphs.scripts import LATIN, script_of, scripts_begun
 
 PAPER, INK, GIVEN_INK = "#fbf9f4", "#1c1b1a", "#d2452b"
 _WIDTH, _MARGIN, _COLUMNS = 1600, 80, 18
 _CHART_TOP, _ROW = 270, 78
-_MAX_CELLS = 20 * _COLUMNS
+_MAX_CELLS = 36 * _COLUMNS
 _PANGRAMS = (
     "The quick brown fox jumps over the lazy dog.",
     "Съешь же ещё этих мягких французских булок.",
+    "Чуєш їх, доцю, га? Кумедна ж ти, прощайся без ґольфів!",
     "Ξεσκεπάζω την ψυχοφθόρα βδελυγμία.",
     "SPHINX OF BLACK QUARTZ JUDGE MY VOW",
     "Voix ambiguë d’un cœur qui, au zéphyr, préfère les jattes de kiwis.",
@@ -31,7 +34,10 @@ def draw_specimen(
     def can_set(text: str) -> bool:
         return set(text) <= {*characters, " "}
 
-    texts = list(filter(can_set, _PANGRAMS)) or [characters[:26]]
+    begun = scripts_begun(char for char in characters if char not in added) or {LATIN}
+    characters = "".join(sorted(characters, key=lambda char: _place(char, begun)))
+    texts = sorted(filter(can_set, _PANGRAMS), key=lambda text: script_of(text[1]) not in begun)
+    texts = texts or [characters[:26]]
     lines = [(size, texts[0]) for size in (46, 30, 19, 12)] + [(24, text) for text in texts[1:]]
     leadings = [round(1.7 * size) + 22 for size, _ in lines]
     chart_end = _CHART_TOP + _ROW * math.ceil(min(len(characters), _MAX_CELLS) / _COLUMNS) + 50
@@ -70,3 +76,14 @@ def draw_specimen(
         y += leading
         draw.text((_MARGIN, y), text, INK, face(size, text), "ls")
     return page
+
+
+def _place(char: str, begun: set[str]) -> tuple[int, bool, str, bool, str]:
+    """Plain alphabets, those of the given letters first; digits; signs; then the other letters."""
+    category, script = unicodedata.category(char), script_of(char) or ""
+    if category not in ("Lu", "Ll"):
+        return (1 if category == "Nd" else 2), False, "", False, char
+    is_plain = (
+        char.isascii() or "А" <= char <= "я" or ("Α" <= char <= "ω" and char not in "ΪΫάέήίΰ")
+    )
+    return (0 if is_plain else 3), script not in begun, script, category == "Ll", char

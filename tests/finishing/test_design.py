@@ -22,8 +22,10 @@ from fontTools.ttLib import TTFont
 
 from glyphvae.errors import InputError
 from glyphvae.finishing.accents import COMPOSABLE
+from glyphvae.finishing.derived import SCRIPT
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.scripts import script_of
 from glyphvae.glyphs.shapes import box, merged, polygon, rectangle, together
 
 
@@ -38,7 +40,7 @@ def accent(outline):
 
 def test_european_text_needs_no_fallback(sans):
     text = "«Cœur ambiguë…» „Zwölf“ ¿Año? Zażółć gęślą jaźń. Příliš žluťoučký kůň, ďábel. Őrült ș"
-    latin = "".join(char for char in COMPOSABLE if not "\u0370" < char < "\u0500")
+    latin = "".join(c for c in COMPOSABLE if SCRIPT.get(c, script_of(c)) in (None, "latin"))
     assert all(glyph[0] for glyph in shape(sans, text + text.upper() + latin))
 
 

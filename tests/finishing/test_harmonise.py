@@ -46,3 +46,16 @@ def test_proportional_digits_stay_so():
 def test_a_narrow_glyph_with_negative_bearings_still_advances():
     quote = Metrics(-40, 500, 20, 700, -15)
     assert harmonise({"H": letter()}, {"'": quote})["'"].advance > 0
+
+
+def test_heights_agree_across_scripts():
+    made = {
+        "Б": letter(712, 4),
+        "Σ": letter(706, -3),
+        "E": letter(709),
+        "ж": letter(508),
+        "x": letter(511),
+    }
+    boxes = harmonise({"П": letter(), "н": letter(500)}, made)
+    assert [box.top for box in boxes.values()] == [700, 700, 700, 500, 500]
+    assert {box.bottom for box in boxes.values()} == {0}

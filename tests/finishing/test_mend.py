@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glyphvae.finishing.mending.anatomy import is_whole
+from glyphvae.finishing.mending.anatomy import USUAL, is_whole
 from glyphvae.finishing.mending.mend import mend
+from glyphvae.glyphs.charsets import WIDE
 from glyphvae.glyphs.glyph import Glyph, Metrics
 
 BOX = Metrics(0, 0, 500, 700, 600)
@@ -70,9 +72,36 @@ def test_a_speck_is_erased_but_a_far_off_stroke_is_not():
 
 
 def test_a_font_with_loops_keeps_them_and_is_still_joined():
-    looped = letter_p(0)
-    mended = mend({"F": looped}, {"E": looped, "H": letter_h(0.2)})
-    assert mended["E"] is looped and is_whole("H", mended["H"].raster)
+    looped, plain, parted = letter_p(0), letter_p(20), letter_h(0.1)
+    assert not is_whole("E", looped.raster) and not is_whole("H", parted.raster)
+
+    def mended(given):
+        return mend(
+            {"F": given},
+            {"E": looped, "H": parted},
+            lambda chars, _: dict.fromkeys(set(chars) & {"E"}, plain),
+        )
+
+    assert mended(plain)["E"] is plain
+    assert mended(looped)["E"] is looped and is_whole("H", mended(looped)["H"].raster)
+
+
+@pytest.mark.parametrize("char", "ПнΠ")
+def test_letters_of_other_scripts_are_mended_too(char):
+    assert not is_whole(char, letter_h(0.1).raster)
+    assert is_whole(char, mend({}, {char: letter_h(0.1)})[char].raster)
+
+
+def test_a_letter_in_two_pieces_is_not_joined_up():
+    raster = letter_p(0).raster[::-1].copy()
+    raster[:, 52:] = 0
+    raster[28:62, 44:52] = raster[2:62, 55:62] = 1
+    yeru = Glyph(raster, BOX)
+    assert mend({}, {"Ы": yeru})["Ы"] is yeru and not is_whole("Ь", raster)
+
+
+def test_every_letter_of_the_model_has_a_known_anatomy():
+    assert {char for char in WIDE if char.lower() != char.upper()} <= USUAL.keys()
 
 
 def test_a_fragment_is_no_stand_in():

@@ -14,8 +14,9 @@ from hypothesis.extra.numpy import arrays
 import glyphvae
 from glyphvae.finishing.mending.mend import mend
 from glyphvae.finishing.traits import effects
-from glyphvae.finishing.traits.capitals import is_all_capitals
+from glyphvae.finishing.traits.capitals import is_all_capitals, orders
 from glyphvae.finishing.traits.shadows import Shadow
+from glyphvae.glyphs.charsets import WIDE
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import moved
@@ -114,8 +115,43 @@ def test_any_ink_in_any_box_is_examined_without_failing(seed, width, height, gra
     glyphs = dict(zip("Han", map(Glyph, rasters, boxes), strict=True))
     effect = effects.find(glyphs)
     assert effect is None or effect.plain.keys() <= glyphs.keys()
-    assert is_all_capitals(glyphs) in (True, False)
     assert mend({}, glyphs).keys() == glyphs.keys()
+
+
+def rastered(name, size=1, width=1):
+    path, advance = alphabet()[name]
+    outline = Outline(path.transform(size * width, 0, 0, size), advance)
+    return Glyph(outline.rasterised((64, 64)), outline.metrics)
+
+
+@given(st.sets(st.sampled_from("abdeghnr"), min_size=1), st.floats(0.6, 1), st.floats(0.7, 1.3))
+def test_capitals_are_told_from_small_letters_at_any_size_and_width(chars, size, width):
+    assert is_all_capitals({char: rastered(char.upper(), size, width) for char in chars})
+    assert not is_all_capitals({char: rastered(char, size, width) for char in chars})
+
+
+def test_capitals_of_two_heights_are_small_letters():
+    assert not is_all_capitals({"a": rastered("A", 0.7), "b": rastered("B")})
+
+
+@pytest.mark.parametrize(("chars", "shapes"), [("ае", "AE"), ("αεην", "AEHN")])
+def test_small_capitals_are_found_in_any_script(chars, shapes):
+    assert is_all_capitals({c: rastered(s, 0.75) for c, s in zip(chars, shapes, strict=True)})
+    assert not is_all_capitals({c: rastered(s.lower()) for c, s in zip(chars, shapes, strict=True)})
+
+
+@pytest.mark.parametrize(("size", "expected"), [(0.72, False), (1, True)])
+def test_cyrillic_letters_that_are_always_small_capitals_tell_by_their_size(size, expected):
+    given = {"Т": rastered("T"), "н": rastered("H", size), "м": rastered("M", size)}
+    assert is_all_capitals(given) == expected
+
+
+def test_a_font_of_capitals_gets_them_in_every_script():
+    [(shown, names)] = orders(
+        {"a": rastered("A"), "e": rastered("E"), "в": rastered("B")}, "qвдαςУ", WIDE
+    )
+    assert shown.keys() == {"A", "E", "B"}
+    assert names == dict(zip("qвдαςУу", "QBДAΣУУ", strict=True))
 
 
 @given(arrays(bool, st.tuples(st.integers(1, 6), st.integers(1, 6))))

@@ -1,27 +1,39 @@
 """Whether a raster would be traced with the pieces and holes that its character usually has."""
 
-import string
+import unicodedata
 
 import numpy as np
 
 from glyphvae.finishing.mending.bridges import count_holes
+from glyphvae.glyphs.scripts import TWINS
 from glyphvae.tracing.trace import edges_of
 
-# The pieces and holes that a character has in a plain font.
-USUAL = (
-    dict.fromkeys(string.ascii_letters + string.digits + "()*+,-./<>[\\]^_`{|}~'ı‘’", {(1, 0)})
-    | dict.fromkeys("ADOPRabdeopq69#Æ", {(1, 1)})
-    | dict.fromkeys('ij!?:;="“”¨', {(2, 0)})
-    | dict.fromkeys("B8Øø", {(1, 2)})
-    | dict.fromkeys("Qg0&", {(1, 1), (1, 2)})
-    | {"4": {(1, 0), (1, 1)}, "æ": {(1, 2)}}
-)
+# The pieces and holes that a character has in a plain font. benchmarks/anatomy.py counts them.
+_FORMS = {
+    ((1, 0),): "CEFGHIJKLMNSTUVWXYZcfhklmnrstuvwxyz12357ŁẞƯŊłıħŋư()*+,-./<>[\\]^_`{|}~'‘’"
+    + "ГЖЗИКЛПУЦЧШЩЭЄҐЂЋЏҒҚҢҰҺгжзиклмнптцчшщэєґђћғқңүұ"
+    + "ΓΛΠΣΨΩεηικλμνξπςτυχψω",
+    ((1, 1),): "ADOPRabdeopq69#ÆŒÐÞƠƏðþđơ" + "БДЪЬЮЯЉЊбдъьюяљњ" + "Δαδρσ",
+    ((1, 2),): "B8Øøæœ" + "ФӨвфө" + "Φ",
+    ((2, 0),): 'ij!?:;="“”¨¡¿«»˝' + "Йй",
+    ((2, 1),): "Ыы",
+    ((3, 0),): "Ξ",
+    ((1, 0), (1, 1)): "4ßγζ",
+    ((1, 0), (2, 0)): "џ",
+    ((1, 1), (1, 2)): "Qg0&βθφ",
+    ((1, 2), (2, 1)): "Θ",
+}
+USUAL = {char: forms for forms, chars in _FORMS.items() for char in chars}
+USUAL |= {char: USUAL[twin] for char, twin in TWINS.items() if twin in USUAL and char not in USUAL}
 # Letters whose serifs may touch, at the bottom and at the top.
-FEET, HEADS = "AHKMNRXhkmnx", "HKMNUVWXYuvwxy"
+FEET = "AHKMNRXhkmnxħ" + "ЖИКЛПЯЋҚҢҺЉЊжиклмнптяћқңљњ" + "ΛΠ"
+HEADS = "HKMNUVWXYuvwxy" + "ЖИКУЦЧШЩЊЏҚҢҰжикмнцчшщњџқңүұ" + "Ψ"
+# Letters with a loose part, which may touch the rest.
+DOTTED = "ijЙй"
 # A gap between serifs that is darker than this closes up in print.
 _NEARLY_TOUCHING = 0.3
 # A letter is drawn to fill its raster, so one that spans much less has lost a stroke.
-_LEAST_SPAN, _NARROW = 0.6, "Iijlı1"
+_LEAST_SPAN, _NARROW = 0.6, "Iijlıłι1"
 
 
 def is_whole(char: str, raster: np.ndarray, loops: bool = False) -> bool:
@@ -31,13 +43,16 @@ def is_whole(char: str, raster: np.ndarray, loops: bool = False) -> bool:
         return False
     points = np.concatenate([contour.points for contour in contours])
     span = min(np.ptp(points.real), np.ptp(points.imag)) / len(raster)
-    if char.isalnum() and char not in _NARROW and span < _LEAST_SPAN:
+    is_wide = (
+        unicodedata.category(char) in ("Lu", "Ll", "Nd") and TWINS.get(char, char) not in _NARROW
+    )
+    if is_wide and span < _LEAST_SPAN:
         return False
     pieces = sum(contour.turns.sum() > 0 for contour in contours)
     holes = len(contours) - pieces
-    (usual_pieces, fewest), (_, most) = min(USUAL[char]), max(USUAL[char])
-    if pieces != usual_pieces or holes < fewest:
+    usual = [count for usual_pieces, count in USUAL[char] if usual_pieces == pieces]
+    if not usual or holes < min(usual):
         return False
     if char in FEET + HEADS:
         holes = max(holes, count_holes(raster, _NEARLY_TOUCHING))
-    return bool(loops or holes <= most)
+    return bool(loops or holes <= max(usual))

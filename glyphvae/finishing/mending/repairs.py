@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from glyphvae.finishing.mending.anatomy import FEET, HEADS, USUAL
+from glyphvae.finishing.mending.anatomy import DOTTED, FEET, HEADS, USUAL
 from glyphvae.finishing.mending.bridges import Bridger, count_holes
 
 # A ridge darker than the first is raised to the second.
@@ -38,7 +38,7 @@ def lightened(ink: np.ndarray) -> np.ndarray:
 
 def joined(char: str, ink: np.ndarray, budget: float) -> np.ndarray:
     """Joins pieces and closes bowls, each across at most `budget` blank pixels."""
-    pieces, holes = min(USUAL[char])
+    pieces, holes = max(USUAL[char])[0], min(holes for _, holes in USUAL[char])
     ink = _INK.joined(ink, pieces, budget)
     for _ in range(holes - count_holes(ink, _INK.level)):
         ink = _INK.closed(ink, budget)
@@ -49,7 +49,7 @@ def joined(char: str, ink: np.ndarray, budget: float) -> np.ndarray:
 def parted(char: str, ink: np.ndarray) -> np.ndarray:
     """Cuts apart serifs that touch, or a dot and its stem."""
     paper = np.pad(1 - ink, 2, constant_values=1)
-    if char in "ij":
+    if char in DOTTED:
         paper = Bridger(_OPEN, _CUT_WIDTH).closed(paper, _CUT_BUDGET)
     elif char in FEET + HEADS:
         toll, band = np.full(paper.shape, _TOLL_AWAY_FROM_SERIFS), len(paper) // 5

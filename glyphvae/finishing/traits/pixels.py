@@ -18,8 +18,8 @@ _OFF_GRID = 0.22  # In cells.
 # they must fit it closely.
 _MOST_GREY, _GREY_A_STEP, _FEWEST_STEPS = 0.025, 0.0007, 6
 # The serifs of square letters can pass for steps.
-_SQUARE = "EFHILTil1"
-_DESCENDING = "fgjpqyJQ"
+_SQUARE = "EFHILTil1" + "ГПЦШЩгнптцшщ" + "ΓΞΠ"
+_DESCENDING = "fgjpqyJQþŋ" + "ДЦЩЏҚҢдфцщђџқңүұ" + "βγζημξρςφχψ"
 _LEVELS = (0.5, 0.42, 0.58, 0.33, 0.68, 0.25, 0.17)
 _FAINTEST = 0.05
 

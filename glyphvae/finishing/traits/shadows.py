@@ -41,7 +41,9 @@ class Shadow:
     @classmethod
     def of(cls, given: Mapping[str, Glyph]) -> Self | None:
         """The line and shadow that turn the letters' faces back into the letters, if any."""
-        letters = {c: g for c, g in given.items() if c.isalnum() and c in USUAL and c not in "ij"}
+        # A letter's face is found as one piece.
+        letters = {c: g for c, g in given.items() if c.isalnum() and c in USUAL}
+        letters = {c: g for c, g in letters.items() if max(USUAL[c])[0] == 1}
         hollow = [
             c for c, g in letters.items() if count_holes(g.raster, _HAIRLINE) > max(USUAL[c])[1]
         ]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from statistics import median
 
+from glyphvae.completion.repertoire import provided
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.glyph import Field, Glyph
 from glyphvae.glyphs.outline import Outline
@@ -22,7 +23,7 @@ def traced(made: Made, units_per_em: int) -> dict[str, Outline]:
 
 def extended(source: Source, made: Made, name: str | None) -> Font:
     """The source's own letters, with the glyphs that the model drew for it."""
-    given = source.glyphs.keys() | {TWINS.get(char) for char in source.glyphs}
+    given = provided(source.glyphs)
     outlines = traced({c: made[c] for c in made if c not in given}, source.units_per_em)
     for char, drawing in source.own.items():
         outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing

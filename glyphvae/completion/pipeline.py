@@ -16,7 +16,7 @@ from glyphvae.finishing.traits import capitals, effects
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
-from glyphvae.glyphs.scripts import LATIN, script_of
+from glyphvae.glyphs.scripts import LATIN, script_of, with_twins
 from glyphvae.modelfile import ModelFile
 from glyphvae.runtime import collector_paused
 from glyphvae.sources.source import Source
@@ -33,7 +33,8 @@ def finish(
     styling.require_controls(file, design.controls)
     scripts = repertoire.scripts_of(source, design, file.charset)
     wanted = repertoire.wanted(source, design, file.charset, scripts)
-    made = draw(file, source, design, "".join(c for c in wanted if chars is None or c in chars))
+    limit = wanted if chars is None else with_twins(chars)
+    made = draw(file, source, design, "".join(char for char in wanted if char in limit))
     if design.redraws:
         font = restyling.restyled(source, made, design, name)
     else:
@@ -79,7 +80,7 @@ def draw(file: ModelFile, source: Source, design: Design, wanted: str) -> dict[s
             if effect:
                 glyphs = dict(effect.apply({char: as_glyph(g) for char, g in glyphs.items()}))
             made |= {char: glyphs[name] for char, name in names.items()}
-    return {char: made[char] for char in wanted}
+    return made
 
 
 def _guides(given: Mapping[str, Glyph], design: Design, em: int) -> dict[str, Metrics]:

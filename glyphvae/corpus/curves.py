@@ -1,27 +1,27 @@
 """A corpus's outlines: every contour as cubic segments."""
 
-from contextlib import suppress
-
 import numpy as np
 import pathops
 from fontTools.pens.basePen import BasePen
 
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import Point, merged
 
 UNITS_PER_EM = 4096
 DTYPE, SHAPE = "<i2", (4, 2)
 
-Point = tuple[float, float]
-
 
 def cubics_of(path: pathops.Path) -> np.ndarray:
     """[segments, 4, 2] for an outline in ems. Edges inside the ink would spoil its distances."""
-    path = path.transform(UNITS_PER_EM, 0, 0, UNITS_PER_EM)
-    with suppress(pathops.PathOpsError):
-        path = pathops.simplify(path)
-    path.draw(pen := _CubicsPen())
+    segments = segments_of(merged(path.transform(UNITS_PER_EM, 0, 0, UNITS_PER_EM)))
     limits = np.iinfo(DTYPE)
-    return np.rint(pen.cubics).clip(limits.min, limits.max).astype(DTYPE).reshape(-1, *SHAPE)
+    return np.rint(segments).clip(limits.min, limits.max).astype(DTYPE)
+
+
+def segments_of(path: pathops.Path) -> np.ndarray:
+    """Its lines and curves as cubics, [segments, 4, 2]."""
+    path.draw(pen := _CubicsPen())
+    return np.reshape(pen.cubics, (-1, *SHAPE))
 
 
 def rasterised(cubics: np.ndarray, size: int) -> np.ndarray:

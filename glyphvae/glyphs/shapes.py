@@ -1,13 +1,21 @@
 """Moving, joining and measuring filled paths."""
 
+import math
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 import pathops
 from pathops import Path, PathVerb
 
+Point = tuple[float, float]
+
+# Skia gives up on some near-tangent crossings; coarser coordinates settle them.
+_GRIDS = (1 / 16, 1 / 4, 1)
+_SAME_AREA = 1e-5
+# Ink is compared along so many level lines, allowing shares of itself and of their length.
+_PROBES, _INK_ERROR, _CHORD_ERROR = 23, 0.1, 0.005
 _TOUCHING = 1e-3
 _STEPS = np.linspace(0, 1, 5)[:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(3, -1, -1)
@@ -97,13 +105,55 @@ def beyond(path: Path, start: Path) -> Path | None:
 
 
 def merged(*paths: Path) -> Path:
-    """The ink of all the paths without overlaps, outer contours anticlockwise."""
-    if len(paths) > 1:
-        paths = tuple(map(_anticlockwise, paths))
-    # Skia gives up on some nearly coincident curves. The overlapping contours draw the same ink.
-    with suppress(pathops.PathOpsError):
-        return pathops.simplify(together(*paths))
-    return together(*paths)
+    """The ink of all the paths without overlaps, outer contours anticlockwise.
+
+    Where Skia cannot find it, the contours are left to overlap, which draws the same ink.
+    """
+    path = together(*map(_anticlockwise, paths))
+    for attempt in chain([path], (_rounded(path, grid) for grid in _GRIDS)):
+        with suppress(pathops.PathOpsError):
+            simple = pathops.simplify(attempt)
+            # Skia splits some curves that cross nothing, so its result is used only if it differs.
+            is_as_large = math.isclose(simple.area, path.area, rel_tol=_SAME_AREA)
+            if is_as_large and len(simple) == len(path) == path.verbs.count(PathVerb.CLOSE):
+                return path
+            if is_as_large or _inks_alike(simple, path):
+                return simple if PathVerb.QUAD in path.verbs else _as_cubics(simple)
+    return path
+
+
+def _rounded(path: Path, grid: float) -> Path:
+    coarse = Path(fillType=path.fillType)
+    for verb, points in path:
+        coarse.add(verb, *((round(x / grid) * grid, round(y / grid) * grid) for x, y in points))
+    return coarse
+
+
+def _inks_alike(simple: Path, path: Path) -> bool:
+    """Skia can fail silently, dropping or filling a whole contour."""
+    bounds = box(path)
+    heights = bounds.bottom + bounds.height * (np.arange(_PROBES) + 0.5) / _PROBES
+    made, real = (np.diff(runs(each, heights)).sum() for each in (simple, path))
+    return bool(abs(made - real) <= _INK_ERROR * real + _CHORD_ERROR * _PROBES * bounds.width)
+
+
+def _as_cubics(path: Path) -> Path:
+    """Raises the curves that Skia lowered to quadratics."""
+    if PathVerb.QUAD not in path.verbs:
+        return path
+    raised, here = Path(), (0.0, 0.0)
+    for verb, points in path:
+        if verb is PathVerb.QUAD:
+            verb, points = PathVerb.CUBIC, _raised(here, *points)
+        raised.add(verb, *points)
+        here = points[-1] if points else here
+    return raised
+
+
+def _raised(start: Point, handle: Point, end: Point) -> tuple[Point, ...]:
+    """The last three points of the cubic that equals a quadratic."""
+    x, y = 2 * handle[0] / 3, 2 * handle[1] / 3
+    return (x + start[0] / 3, y + start[1] / 3), (x + end[0] / 3, y + end[1] / 3), end
 
 
 def _anticlockwise(path: Path) -> Path:
@@ -122,19 +172,20 @@ def cropped(path: Path, **sides: float) -> Path:
 
 def chords(path: Path) -> np.ndarray:
     """The contours as short straight lines: an array of line × end × (x, y)."""
-    cubics = []
+    cubics: list[tuple[float, ...]] = []
     start = here = (0.0, 0.0)
-    for verb, points in path:
+    # An open contour fills as if it were closed.
+    for verb, points in chain(path, [(PathVerb.MOVE, [start])]):
         if verb is PathVerb.MOVE:
+            if here != start:
+                cubics.append((*here, *here, *start, *start))
             start = here = points[0]
             continue
         end = points[-1] if points else start
         if verb is PathVerb.CUBIC:
             cubics.append((*here, *points[0], *points[1], *end))
         elif verb is PathVerb.QUAD:
-            x, y = 2 * points[0][0] / 3, 2 * points[0][1] / 3
-            first, second = (x + here[0] / 3, y + here[1] / 3), (x + end[0] / 3, y + end[1] / 3)
-            cubics.append((*here, *first, *second, *end))
+            cubics.append(sum(_raised(here, *points), here))
         else:
             cubics.append((*here, *here, *end, *end))
         here = end
@@ -167,7 +218,7 @@ def runs(path: Path, heights: np.ndarray) -> np.ndarray:
     rows, xs, rises = _crossings(path, heights)
     order = np.lexsort((xs, rows))
     rows, xs, winding = rows[order], xs[order], np.cumsum(np.where(rises[order], 1, -1))
-    inside = winding != 0
+    inside = (winding % 2 if path.fillType == pathops.FillType.EVEN_ODD else winding) != 0
     # Contours that only touch leave no gap.
     inside[:-1] |= (np.diff(xs) < _TOUCHING) & (np.diff(rows) == 0)
     return xs[np.diff(inside, prepend=False)].reshape(-1, 2)

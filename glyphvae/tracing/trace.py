@@ -10,7 +10,7 @@ from fontTools.misc.transform import Transform
 
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
 from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.overlaps import remove_overlaps
+from glyphvae.glyphs.shapes import merged
 from glyphvae.tracing.box import Box
 from glyphvae.tracing.contours import Contour, find_contours
 from glyphvae.tracing.curve_fit import Segment, Span, fit_spans
@@ -40,7 +40,7 @@ def trace_each(glyphs: Iterable[Glyph | Field], units_per_em: int) -> list[Outli
     for (raster, metrics), draft in zip(glyphs, drafts, strict=True):
         path = _squares(raster, metrics) if raster.dtype == bool else pathops.Path()
         if loops := [sum(islice(fitted, len(loop)), []) for loop in draft]:
-            path = remove_overlaps(_draw(loops, metrics.to_pixels(raster.shape).inverse()))
+            path = merged(_draw(loops, metrics.to_pixels(raster.shape).inverse()))
         outlines.append(Outline(path, metrics.advance))
     return outlines
 
@@ -90,7 +90,7 @@ def _squares(cells: np.ndarray, box: Metrics) -> pathops.Path:
             for point in points[1:]:
                 path.lineTo(*point)
             path.close()
-    return pathops.simplify(path)
+    return merged(path)
 
 
 def _draw(loops: list[list[Segment]], to_font: Transform) -> pathops.Path:

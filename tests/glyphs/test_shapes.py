@@ -1,9 +1,21 @@
+from unittest.mock import Mock
+
 import numpy as np
+import pathops
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from glyphvae.glyphs.shapes import beyond, edges, merged, rectangle, runs, slanted, together
+from glyphvae.glyphs.shapes import (
+    beyond,
+    edges,
+    merged,
+    polygon,
+    rectangle,
+    runs,
+    slanted,
+    together,
+)
 
 corners = st.tuples(st.integers(0, 8), st.integers(0, 8), st.integers(1, 4), st.integers(1, 4))
 heaps = st.lists(corners.map(lambda c: rectangle(*c[:2], c[0] + c[2], c[1] + c[3])), min_size=1)
@@ -37,3 +49,28 @@ def test_a_mark_is_found_beyond_its_letter_and_only_that_letter():
     letter, mark = rectangle(0, 0, 2, 2), rectangle(0, 3, 1, 4)
     assert beyond(together(letter, mark), letter) == mark
     assert beyond(together(mark, letter), letter) is None
+
+
+def test_overlaps_merge_even_if_skia_fails_aloud_and_then_silently(monkeypatch):
+    path = together(rectangle(0, 0, 20, 20), rectangle(10, 10, 30, 30))
+    results = [pathops.PathOpsError(), rectangle(0, 0, 20, 20), pathops.simplify(path)]
+    monkeypatch.setattr(pathops, "simplify", Mock(side_effect=results))
+    union = merged(path)
+    assert (len(union), union.area, union.clockwise) == (1, 700, False)
+
+
+def test_ink_that_skia_cannot_merge_is_kept(monkeypatch):
+    path = together(rectangle(0, 0, 20, 20), rectangle(10, 10, 30, 30))
+    monkeypatch.setattr(pathops, "simplify", Mock(side_effect=pathops.PathOpsError))
+    assert merged(path) == path
+
+
+def test_an_outline_without_overlaps_keeps_its_points():
+    path = polygon((0, 0), (5, 0), (9, 0), (9, 9))
+    assert merged(path) == path
+
+
+def test_an_even_odd_fill_keeps_its_hole():
+    path = together(rectangle(0, 0, 9, 9), rectangle(1, 1, 8, 8))
+    path.fillType = pathops.FillType.EVEN_ODD
+    assert merged(path).area == 81 - 49

@@ -1,7 +1,6 @@
 import string
 from collections.abc import Iterator
 from pathlib import Path
-from unittest.mock import Mock
 
 import numpy as np
 import pathops
@@ -14,7 +13,6 @@ from PIL import ImageFont
 from scipy import ndimage
 
 from glyphvae.glyphs.glyph import Glyph, Metrics
-from glyphvae.glyphs.overlaps import remove_overlaps
 from glyphvae.sources.fonts.faces import first_face
 from glyphvae.tracing.sharpen import estimate_blur
 from glyphvae.tracing.trace import trace
@@ -186,21 +184,6 @@ def polygon(first: complex, *rest: complex) -> pathops.Path:
         path.lineTo(point.real, point.imag)
     path.close()
     return path
-
-
-def test_overlapping_contours_merge() -> None:
-    path = polygon(0, 20, 20 + 20j, 20j)
-    path.addPath(polygon(10 + 10j, 30 + 10j, 30 + 30j, 10 + 30j))
-    merged = remove_overlaps(path)
-    assert (len(merged), merged.area, merged.clockwise) == (1, 700, False)
-
-
-def test_overlaps_merge_even_if_skia_fails_at_first(monkeypatch: pytest.MonkeyPatch) -> None:
-    path = polygon(0, 20, 20 + 20j, 20j)
-    path.addPath(polygon(10 + 10j, 30 + 10j, 30 + 30j, 10 + 30j))
-    results = [pathops.PathOpsError(), pathops.Path(), pathops.simplify(path)]
-    monkeypatch.setattr(pathops, "simplify", Mock(side_effect=results))
-    assert remove_overlaps(path).area == 700
 
 
 @pytest.mark.parametrize("seed", range(25))

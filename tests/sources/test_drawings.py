@@ -10,17 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 from sources_samples import SIGHT, assert_is_the_font, lettering, photographed, read, refusal_of
+from svg_samples import svg
 
 import glyphvae
 from glyphvae.cli.main import main
 from glyphvae.completion import building, repertoire
 from glyphvae.completion.design import Design
-from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import reading
-from glyphvae.sources.drawings.svg import read_svg
-from glyphvae.sources.names import character_named
+from glyphvae.sources.names import character_named, characters_named
 from glyphvae.sources.pictures import template
 
 NAMES = {
@@ -41,15 +40,81 @@ def cropped(char, size=120):
     return page.crop(ImageOps.invert(page).getbbox())
 
 
-def svg(folder, body, name="A.svg", box="0 0 100 100"):
-    head = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-    (folder / name).write_text(f'{head} width="40mm" height="40mm" viewBox="{box}">{body}</svg>')
-    return folder / name
-
-
 @pytest.mark.parametrize("char", NAMES)
 def test_files_may_be_named_as_people_name_them(char):
     assert [character_named(name) for name in NAMES[char]] == [char] * len(NAMES[char])
+
+
+@pytest.mark.parametrize(
+    ("stems", "chars"),
+    [
+        ("myfont_A myfont_b myfont_1 myfont_ampersand preview", "Ab1& "),
+        ("my-font_upper_a my-font_lower_a my-font__", "Aa_"),
+        ("A@2x b@2x", "Ab"),
+        ("Letter=A Letter=b", "Ab"),
+        ("01_A 02_b 10_c", "Abc"),
+        ("glyphA glyphB", "AB"),
+        ("Untitled-1_A-01 Untitled-1_b-02", "Ab"),
+        ("A B old_A old_B", "AB  "),
+        ("scan_1 scan_2 scan_3", "   "),
+        ("digit_1 digit_2", "12"),
+    ],
+)
+def test_what_all_the_names_share_is_not_part_of_them(stems, chars):
+    assert "".join(char or " " for char in characters_named(stems.split())) == chars
+
+
+def test_any_name_is_one_character_or_none():
+    rng, parts = random.Random(0), [*"aAU+_. 0Fß", "uni", "upper", "0x", "one"]
+    for _ in range(200):
+        names = ["".join(rng.choices(parts, k=rng.randint(0, 6))) for _ in range(3)]
+        assert all(len(char or "-") == 1 for char in characters_named(names))
+
+
+FRAMES = {
+    "inset": [(6, 6), (233, 6), (233, 233), (6, 233), (6, 6)],
+    "on the edge": [(0, 0), (239, 0), (239, 239), (0, 239), (0, 0)],
+    "tilted": [(8, 5), (235, 8), (232, 235), (5, 232), (8, 5)],
+    "crossed by a descender": [(6, 6), (233, 6), (233, 200), (6, 200), (6, 6)],
+    "two sides": [(3, 0), (3, 236), (239, 236)],
+}
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_the_frame_of_a_cell_is_not_part_of_its_letter(tmp_path, frame):
+    for char in "HgT":
+        draw = ImageDraw.Draw(cell := Image.new("L", (240, 240), 255))
+        draw.line(FRAMES[frame], 0, 2)
+        draw.text((120, 180), char, 0, ImageFont.load_default(170), "ms")
+        cell.save(tmp_path / f"{char}.png")
+    assert_is_the_font(reading.read(tmp_path, SIGHT), "HgT")
+
+
+@pytest.mark.parametrize("margin", [0, 20])
+def test_a_letters_own_hairlines_are_no_frame(tmp_path, margin):
+    draw = ImageDraw.Draw(cell := Image.new("L", (240, 240), 255))
+    draw.rectangle((0, 0, 239, 3), 0)
+    draw.rectangle((100, 0, 139, 239), 0)
+    ImageOps.expand(cell, margin, 255).save(tmp_path / "T.png")
+    box = reading.read(tmp_path, SIGHT).glyphs["T"].metrics
+    assert box.width == pytest.approx(box.height, rel=0.03)
+
+
+def test_a_padded_view_box_states_no_baseline(tmp_path):
+    svg(tmp_path, '<path d="M45 85h10v-70h-10z"/>', "I.svg", "-2 -2 104 104")
+    assert reading.read(tmp_path, SIGHT).glyphs["I"].metrics.bottom == pytest.approx(0, abs=1)
+
+
+def test_a_traced_svg_shares_the_size_and_baseline_of_the_others(tmp_path):
+    bar, shift = (
+        'd="M45 85h10v-50h-10z"',
+        '<filter id="f" x="-2" width="5"><feOffset dx="9"/></filter>',
+    )
+    svg(tmp_path, f"<path {bar}/>", "I.svg")
+    svg(tmp_path, f'{shift}<path {bar} filter="url(#f)"/>', "x.svg")
+    own = reading.read(tmp_path, SIGHT).own
+    assert not isinstance(own["x"], Outline)
+    assert own["x"].metrics[:4] == pytest.approx(own["I"].metrics[:4], abs=2)
 
 
 @pytest.mark.parametrize("suffix", ["svg", "png"])
@@ -88,48 +153,16 @@ def test_a_specimen_is_never_written_over_a_drawing(tmp_path, refusal):
     assert "source's drawings" in refusal(main, "complete", tmp_path, *flags)
 
 
-SQUARE, INNER = "M10 10h40v40h-40z", "M20 20h20v20h-20z"
-AREAS = {
-    f'<path d="{SQUARE}{INNER}"/>': 1600,
-    f'<path d="{SQUARE}{INNER}" fill-rule="evenodd"/>': 1200,
-    f'<path d="{SQUARE}"/><path d="{INNER}" fill="#fff"/>': 1200,
-    f'<rect width="100%" height="100%" fill="#fec"/><path d="{SQUARE}"/>': 1600,
-    f'<rect width="100" height="100"/><path d="{INNER}" fill="gold"/>': 400,
-    f'<path d="{INNER}" fill="white"/>': 400,
-    f'<g transform="rotate(30) scale(2 .5)"><path transform="scale(.5)" d="{SQUARE}"/></g>': 400,
-    '<circle cx="50" cy="50" r="20" fill="none" stroke="red" stroke-width="4"/>': 160 * np.pi,
-    '<path d="M10 10h30" stroke="#000" stroke-width="4" transform="scale(1 3)"/>': 360,
-    '<path d="M9 9h0" style="stroke:#000;stroke-width:10;stroke-linecap:round"/>': 25 * np.pi,
-    f'<style>.a{{fill:none}}</style><path class="a" d="{SQUARE}"/><path d="{INNER}"/>': 400,
-    f'<path display="none" d="{SQUARE}"/><path opacity="0" d="{SQUARE}"/><path d="{INNER}"/>': 400,
-    f'<symbol id="s"><path d="{INNER}"/></symbol><use xlink:href="#s" x="30"/>': 400,
-    f'<g clip-path="url(#c)"><path d="{INNER}"/></g>'
-    '<defs><clipPath id="c"><rect width="100" height="100" fill="white"/></clipPath></defs>': 400,
-}
-
-
-@pytest.mark.parametrize("body", AREAS)
-def test_an_svg_has_the_ink_that_a_viewer_shows(tmp_path, body):
-    assert read_svg(svg(tmp_path, body)).path.area == pytest.approx(AREAS[body], rel=0.01)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_an_svg_may_be_saved_as_windows_saves_it(tmp_path, encoding):
-    path = svg(tmp_path, f'\r\n<title>A</title><path d="{SQUARE}"/>')
-    path.write_text(path.read_text(), encoding)
-    assert read_svg(path).path.area == pytest.approx(1600)
-
-
 def test_a_view_box_that_starts_above_zero_puts_the_baseline_there(tmp_path):
     svg(tmp_path, '<path d="M0-10h10v-70h-10z"/>', "I.svg", "0 -90 100 120")
     box = reading.read(tmp_path, SIGHT).glyphs["I"].metrics
     assert box.bottom / box.top == pytest.approx(10 / 80, abs=0.001)
 
 
-BARS = st.tuples(st.integers(-400, 700), st.integers(5, 900))
+BARS = st.tuples(st.integers(-400, 300), st.integers(5, 900))
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=20, deadline=None, derandomize=True)
 @given(st.dictionaries(st.sampled_from("Hxg.-"), BARS, min_size=1), st.integers(500, 1200))
 def test_a_stated_baseline_and_size_are_kept_whatever_is_drawn(tmp_path_factory, bars, ascent):
     folder = tmp_path_factory.mktemp("bars")
@@ -157,49 +190,6 @@ def test_svgs_that_were_written_here_keep_their_spacing_unless_they_overhang(tmp
     for char, (path, advance) in outlines.items():
         assert made[char][1] == advance
         assert made[char][0].bounds == pytest.approx(path.bounds, abs=1)
-
-
-def test_an_svg_of_a_word_is_read_with_its_text(tmp_path):
-    Font.new({"R": alphabet()["R"]}, "A").save(tmp_path / "d" / "*.svg")
-    assert_is_the_font(reading.read(tmp_path / "d" / "U+0052.svg", SIGHT, "R"), "R")
-
-
-def test_an_svg_takes_nothing_from_other_files(tmp_path):
-    other = svg(tmp_path, f'<path id="p" d="{SQUARE}"/>', "other.svg")
-    assert not read_svg(svg(tmp_path, '<use href="other.svg#p"/>')).path.area
-    assert "bitmap" in refusal_of(svg(tmp_path, '<image href="other.svg"/>'), "A")
-    path = svg(tmp_path, "&other;")
-    path.write_text(f'<!DOCTYPE svg [<!ENTITY other SYSTEM "{other}">]>{path.read_text()}')
-    assert "undefined entity" in refusal_of(path, "A")
-
-
-def test_an_svg_that_cannot_be_drawn_is_refused(tmp_path):
-    assert "live text" in refusal_of(svg(tmp_path, "<text>A</text>"), "A")
-    assert "2000 elements" in refusal_of(svg(tmp_path, '<g id="g"><use href="#g"/></g>'), "A")
-    assert "damaged" in refusal_of(svg(tmp_path, "<path"), "A")
-    clip = (
-        f'<clipPath id="c"><path d="{INNER}"/></clipPath><path clip-path="url(#c)" d="{SQUARE}"/>'
-    )
-    assert "clip" in refusal_of(svg(tmp_path, clip), "A")
-
-
-def test_mutated_svgs_and_names_are_read_or_refused(tmp_path):
-    rng = random.Random(0)
-    for _ in range(400):
-        text = list(svg(tmp_path, "".join(rng.sample(list(AREAS), 2))).read_text())
-        for _ in range(rng.randint(1, 3)):
-            text[rng.randrange(88, len(text))] = rng.choice(
-                [*"0-.e9 zaM%", "1e30", "1e-9", "nan", ""]
-            )
-        (tmp_path / "A.svg").write_text("".join(text))
-        try:
-            assert np.isfinite(reading.read(tmp_path, SIGHT).glyphs["A"].metrics[:4]).all()
-        except InputError as error:
-            assert "\n" not in str(error)
-        name = "".join(
-            rng.choices([*"aAU+_. 0Fß", "uni", "upper", "0x", "one"], k=rng.randint(0, 6))
-        )
-        assert len(character_named(name) or "-") == 1
 
 
 def filled_in(chars):

@@ -11,8 +11,9 @@ from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import MAX_CHARACTERS
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import placing
+from glyphvae.sources.drawings.frames import without_frame
 from glyphvae.sources.drawings.svg import read_svg
-from glyphvae.sources.names import character_named
+from glyphvae.sources.names import characters_named
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.pictures.ink import coverage, shrunk
 from glyphvae.sources.placing import UNITS_PER_EM, Drawing
@@ -34,30 +35,31 @@ class _Canvas(NamedTuple):
 
 
 def read_folder(folder: Path) -> Source:
-    canvases = {}
+    # SVGs and pictures have units of their own, so each kind is placed by itself.
+    kinds: dict[bool, dict[str, _Canvas]] = {}
     for char, path in drawing_files(folder).items():
-        canvas = _read_vector(path, char) if path.suffix.lower() == ".svg" else _read_bitmap(path)
+        is_vector = path.suffix.lower() == ".svg"
+        canvas = _read_vector(path, char) if is_vector else _read_bitmap(path)
         if canvas is None:
             raise InputError(f"{path}: the picture is blank")
-        canvases[char] = canvas
-    if not canvases:
+        kinds.setdefault(is_vector, {})[char] = canvas
+    if not kinds:
         raise InputError(
             f"{folder}: no picture here is named for a character, as A.png or b.svg is"
         )
-    kinds: dict[type, dict[str, _Canvas]] = {}
-    for char, canvas in canvases.items():
-        kinds.setdefault(type(canvas.drawing), {})[char] = canvas
     own = {char: drawing for kind in kinds.values() for char, drawing in _placed(kind).items()}
     return placing.source_of(folder, own)
 
 
 def drawing_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()):
-        is_hidden = path.name.startswith(".") and path.stem != "."
-        if is_hidden or path.suffix.lower() not in {".svg", *decoding.SUFFIXES}:
-            continue
-        char = character_named(path.stem)
+    paths = [
+        path
+        for path in sorted(folder.iterdir())
+        if path.suffix.lower() in {".svg", *decoding.SUFFIXES}
+        and (not path.name.startswith(".") or path.stem == ".")
+    ]
+    for path, char in zip(paths, characters_named([path.stem for path in paths]), strict=True):
         if char is None:
             _log.warning("Passed over %s: its name is not a character's", path)
         elif char in files:
@@ -70,19 +72,20 @@ def drawing_files(folder: Path) -> dict[str, Path]:
 
 
 def _read_vector(path: Path, char: str) -> _Canvas | None:
-    sheet = read_svg(path)
-    _, bottom, right, top = sheet.path.bounds
-    if not sheet.path.area > 0:
+    sheet = read_svg(path, char)
+    if not (drawing := sheet.drawing):
         return None
-    height = sheet.height if sheet.states_baseline or top - bottom < 0.97 * sheet.height else None
+    box = drawing.metrics
+    height = sheet.height if sheet.states_baseline or box.height < 0.97 * sheet.height else None
     # An SVG written here is titled so, and ends at its advance unless its ink reaches further.
     is_ours = sheet.states_baseline and sheet.title.endswith(f": {char}")
-    advance = sheet.right if is_ours and sheet.right > max(right + 0.99, 0) else np.nan
-    return _Canvas(Outline(sheet.path, advance), height, sheet.states_baseline)
+    if is_ours and isinstance(drawing, Outline) and sheet.right > max(box.right + 0.99, 0):
+        drawing = Outline(drawing.path, sheet.right)
+    return _Canvas(drawing, height, sheet.states_baseline)
 
 
 def _read_bitmap(path: Path) -> _Canvas | None:
-    picture = shrunk(decoding.decode(path), _LARGEST_SIDE)
+    picture = without_frame(shrunk(decoding.decode(path), _LARGEST_SIDE))
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     darkest, lightest, _, lightest_at = cv2.minMaxLoc(grey)
     dark = grey < ((darkest + lightest) / 2 if lightest - darkest > 60 else 100)

@@ -1,31 +1,44 @@
-"""SVG files to outlines. Nothing that a file refers to is ever opened."""
+"""An SVG file's ink: as its own curves where they match a renderer's picture, or else as that."""
 
-import io
-from collections.abc import Iterator
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree import ElementTree
 
+import cv2
 import numpy as np
 import pathops
-import svgelements
+from fontTools.misc.transform import Transform
+from svgelements import Matrix
 
 from glyphvae.errors import InputError, brief
 from glyphvae.files import require_file
+from glyphvae.glyphs.glyph import Glyph, Metrics
+from glyphvae.glyphs.outline import Outline
+from glyphvae.sources import placing
+from glyphvae.sources.drawings import booleans
+from glyphvae.sources.drawings.css import Unsupported
+from glyphvae.sources.drawings.document import Box, Document, parse
+from glyphvae.sources.drawings.layers import layers_of
+from glyphvae.sources.drawings.paper import Bounds, roles_of
+from glyphvae.sources.drawings.rendering import Renderer, View
 
-MAX_MEGABYTES, MAX_ELEMENTS, MAX_SEGMENTS = 2, 2000, 20_000
+MAX_MEGABYTES = 20
 
-_WORKING_SIZE = 2000  # Skia's tolerances are absolute, so shapes are brought to about this size.
-_UNDRAWN = {"symbol", "mask", "marker"}
-_CAPS = {"round": pathops.LineCap.ROUND_CAP, "square": pathops.LineCap.SQUARE_CAP}
-_JOINS = {"round": pathops.LineJoin.ROUND_JOIN, "bevel": pathops.LineJoin.BEVEL_JOIN}
+_WORKING_SIZE = 2000  # Skia's tolerances are absolute, so a canvas is brought to this height.
+_CHECKED_PIXELS, _TRACED_PIXELS = 400**2, 1500**2
+_LEAST_SHOWN = 0.2  # A blot with less of itself on the canvas is a neighbour's.
+_SLIVER = 0.5  # In square working units.
+_log = logging.getLogger(__name__)
 
 
 class Sheet(NamedTuple):
     """An SVG's ink and the height of its canvas, in its viewBox's units but with y upwards.
 
-    It `states_baseline`, as the line y = 0, if its viewBox starts above that line and is not
-    merely centred on the origin. `right` is the x of the canvas's right edge.
+    The ink is `path`, unless no curves match the file's picture: then `path` is empty, and the ink
+    is `pixels`. The sheet `states_baseline`, as the line y = 0, if at least half of its viewBox is
+    above that line and it is not merely centred on the origin. `right` is the canvas's right edge.
     """
 
     path: pathops.Path
@@ -33,158 +46,116 @@ class Sheet(NamedTuple):
     states_baseline: bool
     right: float
     title: str
+    pixels: "Pixels | None" = None
+
+    @property
+    def drawing(self) -> placing.Drawing | None:
+        """None if the sheet is blank."""
+        if self.pixels:
+            return self.pixels.glyph()
+        return Outline(self.path, np.nan) if self.path.area > 0 else None
 
 
-def read_svg(path: Path) -> Sheet:
+class Pixels(NamedTuple):
+    """Ink from 0 to 255, with its top left corner and a pixel's side in the sheet's units."""
+
+    coverage: np.ndarray
+    left: float
+    top: float
+    side: float
+
+    def glyph(self) -> Glyph | None:
+        if not (glyph := placing.from_ink(self.coverage)):
+            return None
+        left, bottom, right, top, _ = glyph.metrics.scaled(self.side)
+        box = Metrics(
+            left + self.left, bottom + self.top, right + self.left, top + self.top, np.nan
+        )
+        return Glyph(glyph.raster, box)
+
+
+def read_svg(path: Path, char: str | None = None) -> Sheet:
+    """`char` is the character that the file shows, if that is known."""
     require_file(path, "an SVG", MAX_MEGABYTES)
     data = path.read_bytes()
     try:
-        root = ElementTree.fromstring(data)
-        _prepare(path, root)
-        stream = io.BytesIO(ElementTree.tostring(root))
-        document = svgelements.SVG.parse(stream, reify=False, on_error="raise")
-        box = document.viewbox
-        to_user = ~svgelements.Matrix(document.viewbox_transform)
-        height = float(box.height if box else document.height)
-        right = float(box.x + box.width if box else document.width)
-        zoom = _WORKING_SIZE / height
-        ink = _painted(path, document, to_user * svgelements.Matrix.scale(zoom))
-    except InputError:
-        raise
-    except Exception as error:  # svgelements has no exception of its own.
+        with np.errstate(all="raise", under="ignore"):
+            sheet = _read(parse(data), char)
+    except Unsupported as error:
+        raise InputError(f"{path}: {error}") from error
+    except Exception as error:  # The libraries have no exception of their own.
         raise InputError(f"{path}: damaged or unsupported SVG ({brief(error)})") from error
-    ink = ink.transform(1 / zoom, 0, 0, -1 / zoom, 0, 0)
-    ink.reverse()
-    crosses = bool(box) and box.y < 0 <= box.y + height
-    is_centred = crosses and np.allclose([right, height], [-box.x, -2 * box.y])
-    return Sheet(ink, height, crosses and not is_centred, right, root.findtext("{*}title", ""))
+    if sheet.pixels:
+        _log.warning("%s: traced from its picture, which its curves alone do not give", path)
+    return sheet
 
 
-def _prepare(path: Path, root: ElementTree.Element) -> None:
-    """Refuses what would take too long to expand, and hides what svgelements would wrongly draw."""
-    named = {f"#{element.get('id')}": element for element in root.iter()}
-    waiting = [root]
-    for _ in range(MAX_ELEMENTS):
-        if not waiting:
-            break
-        element = waiting.pop()
-        waiting += element
-        if _tag(element) == "use":
-            links = (link for key, link in element.items() if key.endswith("href"))
-            waiting += [named[link] for link in links if link in named]
-    if waiting:
-        raise InputError(f"{path}: more than the limit of {MAX_ELEMENTS} elements")
-    for parent in list(root.iter()):
-        for index, element in enumerate(parent):
-            if _tag(element) in _UNDRAWN:
-                parent[index] = ElementTree.Element("defs")
-                parent[index].append(element)
+def _read(document: Document, char: str | None) -> Sheet:
+    x, y, width, height = document.canvas or _extent(document)
+    zoom = _WORKING_SIZE / height
+    to_sheet = Transform().scale(zoom).translate(-x, -y)
+    canvas = 0.0, 0.0, zoom * width, float(_WORKING_SIZE)
+    roles = roles_of(layers_of(document, Matrix(*to_sheet)), canvas, char)
+    renderer = Renderer(document, roles, to_sheet)
+    is_centred = np.allclose([width, height], [-2 * x, -2 * y], rtol=0.02)
+    states_baseline = bool(document.canvas) and height / 2 <= -y <= height and not is_centred
+    sheet = Sheet(pathops.Path(), height, states_baseline, x + width, document.title)
+    to_user = Transform().scale(1, -1).transform(to_sheet.inverse())
+
+    window = _around([canvas], 0)
+    with suppress(pathops.PathOpsError):
+        ink = roles.ink()
+        kept = booleans.joined([blot for blot in booleans.blots(ink) if _is_shown(blot, canvas)])
+        window = _around([canvas, kept.bounds], 0) if len(kept) else window
+        # A small letter on a large page is looked at closely too.
+        is_small = len(kept) and 3 * _span(kept.bounds) < _span(window)
+        windows = [window, _around([kept.bounds], 0.05)] if is_small else [window]
+        if all(renderer.agrees(ink, View.of(each, _CHECKED_PIXELS)) for each in windows):
+            kept = kept.transform(*to_user)
+            kept.reverse()
+            return sheet._replace(path=kept)
+    return sheet._replace(pixels=_traced(renderer, window, to_user))
 
 
-def _tag(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _painted(path: Path, document: svgelements.SVG, to_canvas: svgelements.Matrix) -> pathops.Path:
-    """Paints the shapes in order. The colour of a background, or else white, erases."""
-    layers: list[tuple[pathops.Path, float]] = []
-    segments = 0
-    for element in document.elements():
-        if isinstance(element, svgelements.Image) or getattr(element, "text", None):
-            raise InputError(f"{path}: holds live text or a bitmap; convert it to outlines")
-        if element.values.get("mask", "none") != "none":
-            raise InputError(f"{path}: uses a mask; flatten it to outlines")
-        if _is_clipped(element):
-            raise InputError(f"{path}: a clipping path hides part of it; flatten it to outlines")
-        if isinstance(element, svgelements.Shape):
-            segments += len(element.segments(transformed=False))
-            if segments > MAX_SEGMENTS:
-                raise InputError(f"{path}: more than the limit of {MAX_SEGMENTS} segments")
-            layers += _layers(element, element.transform * to_canvas)
-    paper = 1.0
-    if len(layers) > 1 and _starts_with_background(layers):
-        paper = layers.pop(0)[1]
-    elif all(shade > 0.85 for _, shade in layers):
-        paper = 0.0
-    ink = pathops.Path()
-    for shape, shade in layers:
-        erases = abs(shade - paper) < 0.15
-        ink = pathops.op(ink, shape, pathops.PathOp.DIFFERENCE if erases else pathops.PathOp.UNION)
-    return ink
-
-
-def _is_clipped(element: svgelements.SVGElement) -> bool:
-    """Editors clip a drawing to its artboard, which hides nothing and is let through."""
-    clip = getattr(element, "clip_path", None)
-    if not clip or not (box := element.bbox()):
-        return False
-    frame = _skia_path(svgelements.Path(clip[0]), 1)
-    left, top, right, bottom = frame.bounds
-    sides = np.array([right - left, bottom - top])
-    scale = abs(element.transform.determinant) ** 0.5
-    holds = all(1.02 * scale * sides >= np.subtract(box[2:], box[:2]))
-    return not (len(clip) == 1 and frame.area > 0.98 * sides.prod() and holds)
-
-
-def _starts_with_background(layers: list[tuple[pathops.Path, float]]) -> bool:
-    """That is a rectangle as tall as the canvas, with something of another shade on it."""
-    (shape, shade), *above = layers
-    left, top, right, bottom = shape.bounds
-    fills = bottom - top > 0.98 * _WORKING_SIZE and shape.area > 0.98 * (right - left) * (
-        bottom - top
+def _traced(renderer: Renderer, window: Bounds, to_user: Transform) -> Pixels | None:
+    view = View.of(window, 4 * _CHECKED_PIXELS)
+    x, y, width, height = cv2.boundingRect(cv2.inRange(renderer.coverage(view), 64, 255))
+    if not width:
+        return None
+    corners = view.to_pixels.inverse().transformPoints([(x, y), (x + width, y + height)])
+    left, top, right, bottom = _around([(*corners[0], *corners[1])], 0.02)
+    inside = (
+        max(left, window[0]),
+        max(top, window[1]),
+        min(right, window[2]),
+        min(bottom, window[3]),
     )
-    return fills and any(abs(other - shade) >= 0.15 for _, other in above)
+    view = View.of(inside, _TRACED_PIXELS)
+    corner = to_user.transformPoint((view.left, view.top))
+    return Pixels(renderer.coverage(view), corner[0], corner[1], to_user.xx / view.scale)
 
 
-def _layers(
-    shape: svgelements.Shape, matrix: svgelements.Matrix
-) -> Iterator[tuple[pathops.Path, float]]:
-    """The fill and the stroke as filled paths, each with its shade from 0 for black to 1."""
-    style = shape.values
-    if style.get("visibility") in ("hidden", "collapse") or float(style.get("opacity", 1)) < 0.1:
-        return
-    # A stroke is widened before it is transformed, since a squashed shape has a squashed pen.
-    zoom = abs(matrix.determinant) ** 0.5
-    if not zoom:
-        return
-    placing = svgelements.Matrix.scale(1 / zoom) * matrix
-    for colour, stroked in ((shape.fill, False), (shape.stroke, True)):
-        if colour is None or colour.value is None or colour.opacity < 0.1:
-            continue
-        path = _skia_path(shape, zoom)
-        if stroked:
-            if not shape.stroke_width > 0:
-                continue
-            path.stroke(
-                shape.stroke_width * zoom,
-                _CAPS.get(style.get("stroke-linecap"), pathops.LineCap.BUTT_CAP),
-                _JOINS.get(style.get("stroke-linejoin"), pathops.LineJoin.MITER_JOIN),
-                float(style.get("stroke-miterlimit", 4)),
-            )
-            path.convertConicsToQuads()
-        path = path.transform(*(getattr(placing, entry) for entry in "abcdef"))
-        if not stroked and style.get("fill-rule") == "evenodd":
-            path.fillType = pathops.FillType.EVEN_ODD
-        yield pathops.simplify(path), float(np.mean([colour.red, colour.green, colour.blue])) / 255
+def _extent(document: Document) -> Box:
+    """A canvas for a file that states none: what is drawn, cropped closely."""
+    boxes = [layer.path.bounds for layer in layers_of(document, Matrix())]
+    left, top, right, bottom = _around(boxes or [(0, 0, 1, 1)], 0)
+    return left, top, right - left, (bottom - top) or 1
 
 
-def _skia_path(shape: svgelements.Shape, zoom: float) -> pathops.Path:
-    def numbers(*points: svgelements.Point) -> list[float]:
-        return [zoom * value for point in points for value in (point.x, point.y)]
+def _is_shown(blot: pathops.Path, canvas: Bounds) -> bool:
+    """A letter may reach past its canvas, and is then kept whole."""
+    if not booleans.overlap(blot.bounds, canvas) or blot.area < _SLIVER:
+        return False
+    return booleans.intersection(blot, booleans.rectangle(*canvas)).area > _LEAST_SHOWN * blot.area
 
-    path = pathops.Path()
-    for segment in shape.segments(transformed=False):
-        match segment:
-            case svgelements.Move():
-                path.moveTo(*numbers(segment.end))
-            case svgelements.Close():
-                path.close()
-            case svgelements.Line():
-                path.lineTo(*numbers(segment.end))
-            case svgelements.QuadraticBezier():
-                path.quadTo(*numbers(segment.control, segment.end))
-            case _:
-                is_arc = isinstance(segment, svgelements.Arc)
-                for curve in segment.as_cubic_curves() if is_arc else [segment]:
-                    path.cubicTo(*numbers(curve.control1, curve.control2, curve.end))
-    return path
+
+def _around(boxes: Sequence[Sequence[float]], margin: float) -> Bounds:
+    """The box that holds them all, with a margin that is a share of its longer side."""
+    corners = np.reshape(boxes, (-1, 2))
+    pad = margin * np.ptp(corners, axis=0).max()
+    (left, top), (right, bottom) = (corners.min(0) - pad).tolist(), (corners.max(0) + pad).tolist()
+    return left, top, right, bottom
+
+
+def _span(bounds: Sequence[float]) -> float:
+    return max(bounds[2] - bounds[0], bounds[3] - bounds[1])

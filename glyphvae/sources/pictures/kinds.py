@@ -6,21 +6,18 @@ import numpy as np
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import CAPITALS
-from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import placing
-from glyphvae.sources.drawings.svg import read_svg
+from glyphvae.sources.drawings.word import read_word
 from glyphvae.sources.pictures.ink import coverage, shrunk
 from glyphvae.sources.pictures.lettering import read_lettering
 from glyphvae.sources.pictures.strip import CELL
 from glyphvae.sources.pictures.template import read_template
 from glyphvae.sources.source import Source
 
-_SVG_SIDE = 3000
-
 
 def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Source:
     """`pixels` are the decoded file's, or None for an SVG."""
-    picture = _rendered(path) if pixels is None else pixels
+    picture = read_word(path).picture if pixels is None else pixels
     if text is not None:
         return read_lettering(path, picture, text)
     if picture.shape[:2] == (CELL, CELL * len(CAPITALS)):
@@ -33,17 +30,6 @@ def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Sou
         f"{path}: say what the picture reads with --text; "
         "it is not a whole template page or a Capitals64 strip"
     )
-
-
-def _rendered(path: Path) -> np.ndarray:
-    outline = Outline(read_svg(path).path, np.nan)
-    if not outline.path.area > 0:
-        raise InputError(f"{path}: the picture is blank")
-    box = outline.metrics
-    sides = np.array([box.height, box.width])
-    rows, columns = (sides * _SVG_SIDE / sides.max() + 5).astype(int).tolist()
-    ink = np.pad(outline.rasterised((rows, columns)), _SVG_SIDE // 30)
-    return np.dstack([(255 - 255 * ink).astype(np.uint8)] * 3)
 
 
 def _read_strip(path: Path, picture: np.ndarray) -> Source:

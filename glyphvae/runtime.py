@@ -50,7 +50,7 @@ def keras_extras_hidden() -> Iterator[None]:
 
 
 @contextmanager
-def _variable_set(name: str, value: str) -> Iterator[None]:
+def variable_set(name: str, value: str) -> Iterator[None]:
     before = os.environ.get(name)
     os.environ[name] = value
     try:
@@ -69,7 +69,7 @@ def start_tensorflow() -> None:
     quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
     # The user's choice of backend is for their other work. TensorFlow itself imports Keras.
     with (
-        _variable_set("KERAS_BACKEND", "tensorflow"),
+        variable_set("KERAS_BACKEND", "tensorflow"),
         native_stderr_muted() if quiet else nullcontext(),
     ):
         import keras

@@ -21,6 +21,7 @@ start_tensorflow()
 import keras
 import tensorflow as tf
 
+from glyphvae.model import rounding
 from glyphvae.model.flow.model import FlowModel
 from glyphvae.model.font_model import FontModel
 from glyphvae.model.glyphnet.model import GlyphNet
@@ -98,6 +99,7 @@ def load_weights(model: FontModel, file: ModelFile) -> None:
         # Inside the archive, each backward seek would read the weights again from their start.
         weights = archive.extract(member, scratch)
         try:
+            rounding.restore(Path(weights))
             model.load_weights(weights)
         except (ValueError, KeyError, OSError) as error:
             raise misfit from error

@@ -1,6 +1,7 @@
 """Runs a Keras model's graphs in TensorFlow."""
 
 import functools
+import threading
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,12 +17,14 @@ class TracedRunner:
 
     def __init__(self, model: FontModel) -> None:
         self._graphs = model.graphs()
-        self._traced = functools.cache(self._trace)
+        self._traced, self._lock = functools.cache(self._trace), threading.Lock()
 
     def __call__(self, graph: str, arrays: Mapping[str, np.ndarray]) -> Arrays:
         taken = self._graphs[graph].inputs
         inputs = {name: tf.constant(arrays[name], spec.dtype) for name, spec in taken.items()}
-        return {name: tensor.numpy() for name, tensor in self._traced(graph)(inputs).items()}
+        with self._lock:
+            traced = self._traced(graph)
+        return {name: tensor.numpy() for name, tensor in traced(inputs).items()}
 
     def _trace(self, graph: str) -> Any:
         function, inputs, _ = self._graphs[graph]

@@ -1,12 +1,14 @@
 """The paper's networks and the small one, as a `completion.generator.Generator`."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from glyphvae.glyphs.charsets import MOST_OBSERVED
 from glyphvae.glyphs.glyph import Glyph, Metrics
+from glyphvae.model.graphs import side_by_side
 from glyphvae.model.styles import Planned, Style, StyleArithmetic
 
 # Attention takes memory in proportion to the glyphs observed times the glyphs drawn. The paper's
@@ -54,12 +56,17 @@ class VaeGenerator(StyleArithmetic):
         return dict(zip(chars, map(Planned, boxes, plans["code"][0]), strict=True))
 
     def draw(self, style: Style, plans: Mapping[str, Planned]) -> Iterator[tuple[str, Glyph]]:
-        order, at_once = "".join(plans), _ATTENDING_AT_ONCE if "codes" in style else _DRAWN_AT_ONCE
-        for chars in (order[start : start + at_once] for start in range(0, len(order), at_once)):
+        def drawn(chars: str) -> Iterator[tuple[str, Glyph]]:
             boxes, codes = zip(*(plans[char] for char in chars), strict=True)
             asked = {"metrics": np.array([boxes], "f4"), "code": np.array([codes])}
             rasters = self._run("draw", style | asked | {"ids": self._ids(chars)})["rasters"][0]
-            yield from zip(chars, map(Glyph, rasters, boxes), strict=True)
+            return zip(chars, map(Glyph, rasters, boxes), strict=True)
+
+        order, attends = "".join(plans), "codes" in style
+        at_once = _ATTENDING_AT_ONCE if attends else _DRAWN_AT_ONCE
+        parts = [order[start : start + at_once] for start in range(0, len(order), at_once)]
+        # The paper's products are large enough to fill every core.
+        return itertools.chain.from_iterable((side_by_side if attends else map)(drawn, parts))
 
     @functools.cached_property
     def _nothing_seen(self) -> Style:

@@ -10,7 +10,6 @@ import tensorflow as tf
 from glyphvae.model.tensors import Tensor
 from glyphvae.training.moments import MomentOptimizer
 
-_MOMENTUM, _SECOND_MOMENT = 0.9, 0.99
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 # The root mean square of a typical Adam update, so that one learning rate serves both.
 _UPDATE_SIZE = 0.2
@@ -43,8 +42,11 @@ class Muon(MomentOptimizer):
     `keras.optimizers.Muon` leaves convolution kernels to Adam, and they do most of the work here.
     """
 
-    def __init__(self, learning_rate: float, **kwargs: Any) -> None:
+    def __init__(
+        self, learning_rate: float, momentum: float = 0.9, beta_2: float = 0.99, **kwargs: Any
+    ) -> None:
         super().__init__(learning_rate=learning_rate, **kwargs)
+        self.momentum, self.beta_2 = momentum, beta_2
         self.product_dtype = keras.config.dtype_policy().compute_dtype
 
     def build(self, variables: list[keras.Variable]) -> None:
@@ -58,14 +60,17 @@ class Muon(MomentOptimizer):
         ]
 
     def update_step(self, gradient: Tensor, variable: Tensor, learning_rate: Tensor) -> None:
-        momentum, second = self.moments_of(variable)
+        kept, second = self.moments_of(variable)
         if second is None:
-            fresh = (1 - _MOMENTUM) * gradient
-            first = _MOMENTUM * momentum + fresh
-            self.assign(momentum, first)
-            ahead = tf.reshape(_MOMENTUM * first + fresh, (-1, first.shape[-1]))
+            fresh = (1 - self.momentum) * gradient
+            first = self.momentum * kept + fresh
+            self.assign(kept, first)
+            ahead = tf.reshape(self.momentum * first + fresh, (-1, first.shape[-1]))
             size = _UPDATE_SIZE * math.sqrt(max(ahead.shape))
             update = tf.reshape(orthogonalise(ahead, self.product_dtype), first.shape)
             self.assign_sub(variable, (learning_rate * size) * update)
         else:
-            self.adam_step(gradient, variable, learning_rate, (_MOMENTUM, _SECOND_MOMENT))
+            self.adam_step(gradient, variable, learning_rate, (self.momentum, self.beta_2))
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"momentum": self.momentum, "beta_2": self.beta_2}

@@ -8,8 +8,17 @@ from absl import flags
 
 from glyphvae.files import at_home
 
-_PATH_FLAGS = ("out", "specimen", "proof", "json", "figure")
-_PATH_FLAGS += ("data", "model", "model_dir", "start_from")
+_PATH_FLAGS = (
+    "out",
+    "specimen",
+    "proof",
+    "json",
+    "figure",
+    "data",
+    "model",
+    "model_dir",
+    "start_from",
+)
 
 
 def expand_flags(values: flags.FlagValues) -> None:

@@ -14,15 +14,16 @@ from glyphvae.errors import InputError
 from glyphvae.files import require_file
 from glyphvae.glyphs.glyph import Glyph, Metrics
 from glyphvae.glyphs.picture import Picture
+from glyphvae.sources.fonts import legacy_maps
 
 SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
 MAX_MEGABYTES = 200
 
 _WEB_SIGNATURES = {b"wOFF", b"wOF2"}
-_SIGNATURES = {b"\0\1\0\0", b"true", b"OTTO", b"ttcf"} | _WEB_SIGNATURES
+SIGNATURES = {b"\0\1\0\0", b"true", b"OTTO", b"ttcf"} | _WEB_SIGNATURES
 # FreeType rounds coordinates to integers, so they are magnified before it measures them.
 _UNITS_PER_EM = 2**14
-_LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
+LOAD_FLAGS = freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Face:
     def units_per_em(self) -> int:
         return self._face.units_per_EM
 
+    @property
+    def has_unicode_map(self) -> bool:
+        return legacy_maps.has_unicode_map(self._face)
+
     def glyphs(self, charset: str, size: int) -> dict[str, Glyph]:
         """The characters of `charset` that have ink here, `size` pixels square, in ems."""
         try:
@@ -63,7 +68,7 @@ class Face:
         chars = self.glyphs(charset, pixels_per_em)
         self._face.set_pixel_sizes(0, pixels_per_em)
         for char in chars:
-            self._face.load_char(char, _LOAD_FLAGS | freetype.FT_LOAD_RENDER)
+            self._face.load_char(char, LOAD_FLAGS | freetype.FT_LOAD_RENDER)
             slot, bitmap = self._face.glyph, self._face.glyph.bitmap
             ink = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch))
             pictures[char] = Picture(
@@ -77,21 +82,14 @@ class Face:
     def path_of(self, char: str) -> pathops.Path:
         """The outline of a character that `glyphs` gave, in ems."""
         self._face.set_char_size(_UNITS_PER_EM)
-        self._face.load_char(char, _LOAD_FLAGS)
-        path = pathops.Path()
-        self._face.glyph.outline.decompose(
-            move_to=lambda a, _: path.moveTo(a.x, a.y),
-            line_to=lambda a, _: path.lineTo(a.x, a.y),
-            conic_to=lambda a, b, _: path.quadTo(a.x, a.y, b.x, b.y),
-            cubic_to=lambda a, b, c, _: path.cubicTo(a.x, a.y, b.x, b.y, c.x, c.y),
-        )
-        return path.transform(1 / _UNITS_PER_EM, 0, 0, 1 / _UNITS_PER_EM)
+        self._face.load_char(char, LOAD_FLAGS)
+        return decomposed(self._face.glyph.outline, 1 / _UNITS_PER_EM)
 
     def _render(self, char: str, size: int) -> Glyph | None:
         index = self._face.get_char_index(ord(char))
         if index == 0:
             return None
-        self._face.load_glyph(index, _LOAD_FLAGS)
+        self._face.load_glyph(index, LOAD_FLAGS)
         slot = self._face.glyph
         outline = slot.outline
         box = outline.get_bbox()
@@ -102,6 +100,24 @@ class Face:
         if not raster.any():
             return None
         return Glyph(raster / np.float32(255), metrics.scaled(1 / _UNITS_PER_EM))
+
+
+def decomposed(outline: freetype.Outline, scale: float) -> pathops.Path:
+    """FreeType draws each contour back to its start, but does not close it."""
+    path = pathops.Path()
+
+    def start(point: freetype.Vector, _: object) -> None:
+        path.close()
+        path.moveTo(point.x, point.y)
+
+    outline.decompose(
+        move_to=start,
+        line_to=lambda a, _: path.lineTo(a.x, a.y),
+        conic_to=lambda a, b, _: path.quadTo(a.x, a.y, b.x, b.y),
+        cubic_to=lambda a, b, c, _: path.cubicTo(a.x, a.y, b.x, b.y, c.x, c.y),
+    )
+    path.close()
+    return path.transform(scale, 0, 0, scale)
 
 
 def _rasterise(outline: freetype.Outline, metrics: Metrics, size: int) -> np.ndarray:
@@ -136,7 +152,7 @@ def read_sfnt(path: Path) -> bytes:
     """The bytes of a font or collection, with any WOFF or WOFF2 wrapping removed."""
     require_file(path, "a font file", MAX_MEGABYTES)
     data = path.read_bytes()
-    if data[:4] not in _SIGNATURES:
+    if data[:4] not in SIGNATURES:
         raise InputError(f"{path}: not a font file (TTF, OTF, TTC, WOFF or WOFF2)")
     if data[:4] not in _WEB_SIGNATURES:
         return data

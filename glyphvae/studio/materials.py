@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath
 
 from glyphvae.errors import InputError, brief
 from glyphvae.fontfile import original
+from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import has_ink
 from glyphvae.sources import reading
 from glyphvae.sources.drawings.svg import read_svg
 from glyphvae.sources.fonts import faces
-from glyphvae.sources.names import character_named
+from glyphvae.sources.names import characters_named
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.placing import UNITS_PER_EM, seen
 from glyphvae.sources.source import Sight, Source
@@ -66,13 +67,14 @@ def read_upload(upload: Upload, sight: Sight) -> Source:
 def _store(upload: Upload, folder: Path) -> dict[Path, str]:
     """Writes the files, and returns what the user calls each."""
     names: dict[Path, str] = {}
-    for file in upload.files:
+    chars = characters_named([PurePosixPath(file.name).stem for file in upload.files])
+    for file, named in zip(upload.files, chars, strict=True):
         claimed = PurePosixPath(file.name)
         suffix = next((known for known in SUFFIXES if known == claimed.suffix.lower()), None)
         if suffix is None:
             raise InputError(f"{file.name}: not a font, a picture or an SVG")
         is_whole = upload.text or suffix in faces.SUFFIXES
-        char = None if is_whole else character_named(claimed.stem)
+        char = None if is_whole else named
         if char is None and len(upload.files) > 1:
             raise InputError(f"{file.name}: several files must be named as A.svg or b.png are")
         path = folder / ((f"U+{ord(char):04X}" if char else _NAMELESS) + suffix)
@@ -100,18 +102,21 @@ def _without(data: bytes, chars: str) -> bytes:
     return original.dump(tables)
 
 
-def _read_drawing(char: str, strokes: Drawing, units_per_em: int) -> Outline:
+def _read_drawing(char: str, strokes: Drawing, units_per_em: int) -> Outline | Glyph:
     """Read as a lone SVG, since a folder's reader would guess what the guide lines state."""
     paths = "".join(f'<path d="{pen.path}" stroke-width="{pen.width}"/>' for pen in strokes)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "drawing.svg"
         path.write_text(_SVG.format(_PEN, paths))
         with _calling({path: f"the drawing of {char}"}):
-            ink = read_svg(path).path
-            if not has_ink(ink) or max(map(abs, ink.bounds)) > _FARTHEST:
+            drawing = read_svg(path).drawing
+            is_blank = isinstance(drawing, Outline) and not has_ink(drawing.path)
+            if not drawing or is_blank or max(map(abs, drawing.metrics[:4])) > _FARTHEST:
                 raise InputError(f"{path}: blank, or beyond {_FARTHEST} units from the origin")
     scale = units_per_em / UNITS_PER_EM
-    return Outline(ink.transform(scale, 0, 0, scale), math.nan)
+    if isinstance(drawing, Glyph):
+        return Glyph(drawing.raster, drawing.metrics.scaled(scale))
+    return Outline(drawing.path.transform(scale, 0, 0, scale), math.nan)
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.glyph import Glyph
-from glyphvae.sources.fonts import faces
+from glyphvae.sources.fonts import composites, faces
+from glyphvae.sources.fonts.draft import GLYPHS_SUFFIXES, UFO_SUFFIXES, Draft
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.source import Sight, Source
 
@@ -24,10 +25,11 @@ def read(path: Path, sight: Sight, text: str | None = None) -> Source:
         raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
     elif text is not None and path.exists():
         raise InputError(f"{path}: a text goes only with a picture, such as a .png, .jpg or .svg")
-    elif suffix == ".ufo" and path.is_dir():
-        from glyphvae.sources.fonts.ufo import compile_ufo
+    elif suffix in UFO_SUFFIXES + GLYPHS_SUFFIXES:
+        from glyphvae.sources.fonts.designs import read_design
 
-        source = _read_font(path, sight, compile_ufo(path))
+        draft = read_design(path)
+        source = _read_font(path, sight, draft.compiled, draft)
     elif path.is_dir():
         from glyphvae.sources.drawings.folder import read_folder
 
@@ -43,10 +45,14 @@ def read(path: Path, sight: Sight, text: str | None = None) -> Source:
     return source
 
 
-def _read_font(path: Path, sight: Sight, compiled: bytes | None = None) -> Source:
-    face = faces.first_face(path, compiled)
+def _read_font(
+    path: Path, sight: Sight, compiled: bytes | None = None, draft: Draft | None = None
+) -> Source:
+    data = compiled or faces.read_sfnt(path)
+    face = faces.first_face(path, data)
     glyphs = {
         char: Glyph(glyph.raster, glyph.metrics.scaled(face.units_per_em))
         for char, glyph in face.glyphs(*sight).items()
     }
-    return Source(path, face.units_per_em, glyphs, compiled=compiled)
+    glyphs = composites.as_meant(glyphs, data, *sight, draft.waiting if draft else ())
+    return Source(path, face.units_per_em, glyphs, compiled=compiled, draft=draft)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
+from glyphvae.sources.fonts.draft import Draft
 from glyphvae.sources.spacing import Spacing
 
 
@@ -32,6 +33,7 @@ class Source:
         notes: What the user should know of how the source was read, a line each.
         proof: For a picture, what was read as which character.
         compiled: For a UFO, the font file that it makes.
+        draft: A designer's source, to which made glyphs can be added.
     """
 
     path: Path
@@ -44,6 +46,7 @@ class Source:
     alternates: dict[str, tuple[Outline | Glyph, ...]] = field(default_factory=dict)
     spacing: Spacing = Spacing()
     notes: tuple[str, ...] = ()
+    draft: Draft | None = None
 
     def in_units(self, units_per_em: int) -> dict[str, Glyph]:
         """`glyphs`, in another font's units."""

@@ -64,11 +64,11 @@ def test_any_text_stays_in_its_own_tsv_cell(cells):
 @pytest.mark.parametrize(
     ("controls", "stem", "advance", "angle"),
     [
-        (Controls(bolder=50), (1.2, 2.1), (0.9, 1.2), (-3, 3)),
-        (Controls(bolder=-35), (0.35, 0.85), (0.85, 1.1), (-3, 3)),
-        (Controls(wider=25), (0.75, 1.4), (1.12, 1.4), (-3, 3)),
-        (Controls(slant=11), (0.75, 1.3), (0.85, 1.15), (-16, -6)),
-        (Controls(slant=-10), (0.75, 1.3), (0.85, 1.15), (8, 12)),
+        (Controls(bolder=50), (1.35, 1.7), (1.0, 1.2), (-1, 1)),
+        (Controls(bolder=-35), (0.55, 0.75), (0.85, 1.02), (-1, 1)),
+        (Controls(wider=25), (0.9, 1.15), (1.2, 1.3), (-1, 1)),
+        (Controls(slant=11), (0.88, 1.12), (0.88, 1.1), (-13, -9)),
+        (Controls(slant=-10), (0.88, 1.12), (0.92, 1.08), (9, 11)),
     ],
 )
 def test_a_control_changes_the_given_letters_as_it_says(controls, stem, advance, angle, tmp_path):

@@ -3,7 +3,7 @@
 import sys
 from importlib import metadata
 
-from glyphvae.cli import complete, explore, export, prepare, studio, template
+from glyphvae.cli import complete, explore, export, pack, prepare, studio, template
 from glyphvae.cli.command import fail
 
 COMMANDS = {
@@ -12,6 +12,7 @@ COMMANDS = {
     "studio": studio.COMMAND,
     **explore.COMMANDS,
     "prepare": prepare.COMMAND,
+    "pack": pack.COMMAND,
     "export": export.COMMAND,
 }
 

@@ -14,14 +14,16 @@ if TYPE_CHECKING:
     from glyphvae.explore.series import Series, interpolate, sample
     from glyphvae.explore.similarity import similar
     from glyphvae.serving import export
+    from glyphvae.sources.fonts.catalogue import fonts_in
 
-__all__ = ["Completion", "InputError", "complete", "complete_family", "export"]
+__all__ = ["Completion", "InputError", "complete", "complete_family", "export", "fonts_in"]
 __all__ += ["Controls", "Series", "fit", "interpolate", "map_fonts", "sample", "similar"]
 _MODULES = {
     "Completion": "completion.result",
     "complete": "api",
     "complete_family": "api",
     "export": "serving",
+    "fonts_in": "sources.fonts.catalogue",
     "Controls": "completion.controls",
     "Series": "explore.series",
     "fit": "explore.fitting",

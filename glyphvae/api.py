@@ -16,6 +16,7 @@ def complete(
     source: str | Path,
     text: str | None = None,
     *,
+    font: str | int | None = None,
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
@@ -25,9 +26,10 @@ def complete(
     """Draws the characters that a few letters lack. docs/inputs.md describes the sources.
 
     Args:
-        source: A font file, a UFO, a picture of lettering, a photo of a filled-in template, a
-            Capitals64 strip, or a folder with one picture or SVG a character.
+        source: A font file, a PDF, a UFO, a picture of lettering, a photo of a filled-in
+            template, a Capitals64 strip, or a folder with one picture or SVG a character.
         text: What a picture of lettering says.
+        font: Which of a PDF's or a collection's fonts, by its name or number in `fonts_in`.
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
         controls: Bolder, wider or more slanted. The given letters are then redrawn too.
@@ -38,17 +40,18 @@ def complete(
         InputError: With one line that names the file and the cause.
     """
     file = generators.inspect(model)
-    start = reading.read(Path(source), file.sight, text)
-    font = finish(file, start, _design(controls, seed, scripts), name)
-    if not (font.added or start.own or controls != UNCHANGED):
+    start = reading.read(Path(source), file.sight, text, font)
+    result = finish(file, start, _design(controls, seed, scripts), name)
+    if not (result.added or start.own or controls != UNCHANGED):
         raise InputError(f"{source}: nothing to add; the font already has every character")
-    return font
+    return result
 
 
 def complete_family(
     source: str | Path,
     text: str | None = None,
     *,
+    font: str | int | None = None,
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
@@ -57,7 +60,7 @@ def complete_family(
 ) -> dict[str, Completion]:
     """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
     file = generators.inspect(model)
-    start = reading.read(Path(source), file.sight, text)
+    start = reading.read(Path(source), file.sight, text, font)
     return finish_family(file, start, _design(controls, seed, scripts), name)
 
 

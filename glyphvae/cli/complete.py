@@ -33,6 +33,8 @@ def _define(values: flags.FlagValues) -> None:
     text("text", None, "What the picture says, if the source is a picture of lettering.")
     about = "A .png of what was read from a picture; empty for none. Default: OUT-proof.png."
     text("proof", None, about)
+    about = "Which font of a PDF or a collection: a name or number from `glyphvae fonts`."
+    text("font", None, about + " none reads a PDF's pages as pictures.")
     text("name", None, "The family's name. Default: the source's.")
     about = "Asks for another plausible design."
     flags.DEFINE_integer("seed", None, about, lower_bound=0, flag_values=values)
@@ -66,7 +68,7 @@ def _run(values: flags.FlagValues, *sources: str) -> None:
 
 
 def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls: Controls) -> None:
-    options = {name: getattr(values, name) for name in ("text", "seed", "scripts", "model")}
+    options = {name: getattr(values, name) for name in ("text", "font", "seed", "scripts", "model")}
     options |= {"controls": controls, "name": values.name and fill(values.name, source)}
     specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]
     try:

@@ -3,11 +3,12 @@
 import sys
 from importlib import metadata
 
-from glyphvae.cli import complete, explore, export, pack, prepare, studio, template
+from glyphvae.cli import complete, explore, export, fonts, pack, prepare, studio, template
 from glyphvae.cli.command import fail
 
 COMMANDS = {
     "complete": complete.COMMAND,
+    "fonts": fonts.COMMAND,
     "template": template.COMMAND,
     "studio": studio.COMMAND,
     **explore.COMMANDS,

@@ -4,25 +4,36 @@ from dataclasses import replace
 from pathlib import Path
 
 from glyphvae.errors import InputError
+from glyphvae.files import at_home
 from glyphvae.glyphs.glyph import Glyph
-from glyphvae.sources.fonts import composites, faces
+from glyphvae.sources import documents
+from glyphvae.sources.fonts import catalogue, composites, faces
 from glyphvae.sources.fonts.draft import GLYPHS_SUFFIXES, UFO_SUFFIXES, Draft
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.source import Sight, Source
 
 
-def read(path: Path, sight: Sight, text: str | None = None) -> Source:
-    """The letters in `path`. `text` is what a picture of lettering says."""
+def read(
+    path: Path, sight: Sight, text: str | None = None, font: str | int | None = None
+) -> Source:
+    """The letters in `path`. `text` is what a picture says, and `font` chooses among several."""
+    path = at_home(path)
     # Each reader is imported when needed: their libraries take longer to load than a font does.
     suffix = path.suffix.lower()
+    if font is not None and (path.is_dir() or suffix in {".svg", *decoding.SUFFIXES}):
+        raise InputError(f"{path}: --font goes only with a PDF or a collection of fonts")
     if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
         pixels = None if suffix == ".svg" else decoding.decode(path)
 
         from glyphvae.sources.pictures.kinds import read_picture
 
         source = read_picture(path, pixels, text)
-    elif suffix == ".pdf":
-        raise InputError(f"{path}: a PDF cannot be read; export the page as PNG or JPEG")
+    elif suffix == ".pdf" and documents.is_picture(path, text is not None, font):
+        from glyphvae.sources.merging import merged
+        from glyphvae.sources.pictures.kinds import read_picture
+        from glyphvae.sources.scans import pages_of
+
+        source = merged([read_picture(path, page, text) for page in pages_of(path)])
     elif text is not None and path.exists():
         raise InputError(f"{path}: a text goes only with a picture, such as a .png, .jpg or .svg")
     elif suffix in UFO_SUFFIXES + GLYPHS_SUFFIXES:
@@ -35,7 +46,8 @@ def read(path: Path, sight: Sight, text: str | None = None) -> Source:
 
         source = read_folder(path)
     else:
-        source = _read_font(path, sight)
+        compiled, notes = catalogue.chosen(path, font)
+        source = replace(_read_font(path, sight, compiled), notes=notes)
     if source.own:
         from glyphvae.sources.placing import seen
 

@@ -15,14 +15,14 @@ from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import has_ink
 from glyphvae.sources import reading
 from glyphvae.sources.drawings.svg import read_svg
-from glyphvae.sources.fonts import faces
+from glyphvae.sources.fonts import catalogue
 from glyphvae.sources.names import characters_named
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.placing import UNITS_PER_EM, seen
 from glyphvae.sources.source import Sight, Source
 from glyphvae.studio.schema import Drawing, Project, Upload
 
-SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *faces.SUFFIXES})
+SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *catalogue.SUFFIXES})
 _NAMELESS = "Untitled"
 _FARTHEST = 2 * UNITS_PER_EM
 _SVG = '<svg viewBox="0 -1000 1300 1300" fill="none" stroke="black" {}>{}</svg>'
@@ -59,7 +59,7 @@ def read_upload(upload: Upload, sight: Sight) -> Source:
         path = first if first.stem == _NAMELESS else Path(scratch)
         with _calling(names | {Path(scratch): "the files"}):
             source = reading.read(path, sight, upload.text or None)
-            compiled = None if source.family else _static_font(path)
+            compiled = None if source.family else source.compiled or _static_font(path)
     family = source.family and _NAMELESS
     return replace(source, path=Path("the upload"), family=family, compiled=compiled)
 
@@ -73,7 +73,7 @@ def _store(upload: Upload, folder: Path) -> dict[Path, str]:
         suffix = next((known for known in SUFFIXES if known == claimed.suffix.lower()), None)
         if suffix is None:
             raise InputError(f"{file.name}: not a font, a picture or an SVG")
-        is_whole = upload.text or suffix in faces.SUFFIXES
+        is_whole = upload.text or suffix in catalogue.SUFFIXES
         char = None if is_whole else named
         if char is None and len(upload.files) > 1:
             raise InputError(f"{file.name}: several files must be named as A.svg or b.png are")

@@ -52,6 +52,8 @@ def _restore_charstrings(font: TTFont, data: bytes) -> None:
     (table := newTable("CFF ")).decompile(data, font)
     top, scale = table.cff.topDictIndex[0], 1 / font["head"].unitsPerEm
     if np.allclose(top.FontMatrix, [scale, 0, 0, scale, 0, 0], rtol=1e-3):
+        # fontTools does not know the names of a font that leaves them to the default charset.
+        top.charset = font.getGlyphOrder()
         font["CFF "] = table
 
 

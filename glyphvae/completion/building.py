@@ -25,15 +25,22 @@ def extended(source: Source, made: Made, name: str | None) -> Font:
     """The source's own letters, with the glyphs that the model drew for it."""
     given = provided(source.glyphs)
     outlines = traced({c: made[c] for c in made if c not in given}, source.units_per_em)
+    outlines |= own_outlines(source, made)
+    if source.family:
+        font = Font.new(outlines, name or source.family, source.units_per_em, source.own)
+    else:
+        font = Font.extend(source.path, outlines, name, source.compiled, source.draft)
+    font.credit(source.path, source.own)
+    return font
+
+
+def own_outlines(source: Source, made: Made) -> dict[str, Outline]:
+    """The source's drawings, traced and spaced."""
+    outlines = {}
     for char, drawing in source.own.items():
         outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
         outlines[char] = _spaced(outline, char, made) if math.isnan(outline.advance) else outline
-    if source.family:
-        font = Font.new(outlines, source.family if name is None else name, source.units_per_em)
-    else:
-        font = Font.extend(source.path, outlines, name, source.compiled)
-    font.credit(source.path, source.own)
-    return font
+    return outlines
 
 
 def _spaced(outline: Outline, char: str, made: Made) -> Outline:

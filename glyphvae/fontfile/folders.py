@@ -1,109 +1,22 @@
-"""A font as a folder: a UFO to edit, or one picture a glyph."""
+"""A font as a folder with one picture a glyph."""
 
 import io
 import math
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
-import numpy as np
 from fontTools.pens.svgPathPen import SVGPathPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
-from fontTools.ufoLib import UFOWriter
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphvae.fontfile import original
-from glyphvae.fontfile.gpos import classes, read_kerning
-from glyphvae.fontfile.naming import LINKED_STYLES, read_name
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import Box, box, has_ink
 
 PIXELS_PER_EM = 256
-_MAX_KERNED_GLYPHS = 8000
-_UFO_NAMES = {
-    "copyright": 0,
-    "styleMapFamilyName": 1,
-    "postscriptFontName": 6,
-    "trademark": 7,
-    "openTypeNameManufacturer": 8,
-    "openTypeNameDesigner": 9,
-    "openTypeNameDescription": 10,
-    "openTypeNameManufacturerURL": 11,
-    "openTypeNameDesignerURL": 12,
-    "openTypeNameLicense": 13,
-    "openTypeNameLicenseURL": 14,
-}
-_UFO_FIELDS = {
-    "unitsPerEm": ("head", "unitsPerEm"),
-    "ascender": ("OS/2", "sTypoAscender"),
-    "descender": ("OS/2", "sTypoDescender"),
-    "xHeight": ("OS/2", "sxHeight"),
-    "capHeight": ("OS/2", "sCapHeight"),
-    "italicAngle": ("post", "italicAngle"),
-    "openTypeHheaAscender": ("hhea", "ascent"),
-    "openTypeHheaDescender": ("hhea", "descent"),
-    "openTypeHheaLineGap": ("hhea", "lineGap"),
-    "openTypeOS2TypoLineGap": ("OS/2", "sTypoLineGap"),
-    "openTypeOS2WinAscent": ("OS/2", "usWinAscent"),
-    "openTypeOS2WinDescent": ("OS/2", "usWinDescent"),
-    "openTypeOS2WeightClass": ("OS/2", "usWeightClass"),
-    "openTypeOS2WidthClass": ("OS/2", "usWidthClass"),
-    "postscriptUnderlinePosition": ("post", "underlinePosition"),
-    "postscriptUnderlineThickness": ("post", "underlineThickness"),
-}
-
-
-def write_ufo(data: bytes, family: str, folder: Path) -> None:
-    """Glyphs, metrics, names and pair kerning. Compiled features and hints have no UFO form."""
-    font = original.load(data)
-    codes: dict[str, list[int]] = {}
-    for char, name in original.characters(font).items():
-        codes.setdefault(name, []).append(ord(char))
-    with UFOWriter(folder) as writer:
-        glyphs, layer = font.getGlyphSet(), writer.getGlyphSet()
-        for name in font.getGlyphOrder():
-            glyph = SimpleNamespace(width=glyphs[name].width, unicodes=codes.get(name, []))
-            layer.writeGlyph(name, glyph, glyphs[name].drawPoints)
-        layer.writeContents()
-        writer.writeLayerContents()
-        writer.writeLib({"public.glyphOrder": font.getGlyphOrder()})
-        writer.writeInfo(_ufo_info(font, family))
-
-        names = _kernable(font)
-        firsts, seconds, values = classes(names, read_kerning(font, names))
-        lefts = {f"public.kern1.{group[0]}": list(group) for group in firsts}
-        rights = {f"public.kern2.{group[0]}": list(group) for group in seconds}
-        writer.writeGroups(lefts | rights)
-        left, right = list(lefts), list(rights)
-        writer.writeKerning(
-            {(left[i], right[j]): int(values[i, j]) for i, j in np.argwhere(values)}
-        )
-
-
-def _kernable(font: TTFont) -> list[str]:
-    """Every glyph, or in a huge font the characters that come before the ideographs."""
-    names = font.getGlyphOrder()
-    if len(names) <= _MAX_KERNED_GLYPHS:
-        return names
-    return [name for char, name in original.characters(font).items() if char < "\u2e80"]
-
-
-def _ufo_info(font: TTFont, family: str) -> SimpleNamespace:
-    linked_style = LINKED_STYLES[font["head"].macStyle & 3]
-    major, minor = divmod(round(1000 * abs(font["head"].fontRevision)), 1000)
-    return SimpleNamespace(
-        familyName=family,
-        styleName=read_name(font, 17) or read_name(font, 2),
-        styleMapStyleName=linked_style.lower(),
-        versionMajor=major,
-        versionMinor=minor,
-        postscriptIsFixedPitch=bool(font["post"].isFixedPitch),
-        **{key: read_name(font, name_id) or None for key, name_id in _UFO_NAMES.items()},
-        **{key: getattr(font[tag], field, None) for key, (tag, field) in _UFO_FIELDS.items()},
-    )
 
 
 def _framed(font: TTFont) -> Iterator[tuple[str, Outline, Box]]:

@@ -1,9 +1,10 @@
 """A finished font: what was given, what was made, and all that follows from the two."""
 
 import copy
-import unicodedata
+import zlib
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
@@ -11,14 +12,22 @@ from fontTools.ttLib import TTFont
 from glyphvae.errors import InputError, brief
 from glyphvae.finishing.accents import COMPOSABLE
 from glyphvae.finishing.typeface import assemble
-from glyphvae.fontfile import original
-from glyphvae.fontfile.destination import FONT_SUFFIXES, check_destination, check_picture, writing
-from glyphvae.fontfile.glyph_tables import add_glyphs, with_other_curves
-from glyphvae.fontfile.gpos import add_kerning, read_kerning
+from glyphvae.fontfile import original, unfinished
+from glyphvae.fontfile.destination import (
+    DESIGN_SUFFIXES,
+    FONT_SUFFIXES,
+    check_destination,
+    check_picture,
+    writing,
+)
+from glyphvae.fontfile.glyph_tables import add_glyphs, has_room, is_hinted, with_other_curves
+from glyphvae.fontfile.gpos import add_kerning, drop_legacy_pairs, read_kerning
 from glyphvae.fontfile.metadata import describe
-from glyphvae.fontfile.naming import check_name, family_of
+from glyphvae.fontfile.naming import check_name, family_of, reserved_names
+from glyphvae.fontfile.original import Original
 from glyphvae.glyphs import charsets
 from glyphvae.glyphs.outline import NOTDEF, Outline
+from glyphvae.sources.fonts.draft import Draft
 
 # The source's characters that are looked at. Others pass through without being decoded.
 _STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE
@@ -31,23 +40,34 @@ class Font:
     """
 
     def __init__(
-        self, base: bytes, made: Mapping[str, Outline], name: str | None, source: Path | None
+        self,
+        base: Original,
+        made: Mapping[str, Outline],
+        name: str | None,
+        source: Path | None,
+        own: Container[str] | None = None,
     ) -> None:
-        self._base, self._source = base, source
-        font = original.load(base)
+        self._base, self._name, self._sources = base, name, [source] if source else []
+        font = original.load(base.data)
         self.family = name or family_of(font, source.stem if source else "")
-        names = original.characters(font) | {NOTDEF: font.getGlyphName(0)}
-        keys = [key for key in (*_STUDIED, *made, " ", "\xa0", NOTDEF) if key in names]
-        drawn = original.outlines(font, {names[key] for key in keys})
-        present = {key: drawn[names[key]] for key in keys}
+        present = unfinished.present(font, base, [*_STUDIED, *made, " ", "\xa0", NOTDEF], made)
         fixed_pitch = "post" in font and bool(font["post"].isFixedPitch)
-        typeface = assemble(present, made, font["head"].unitsPerEm, fixed_pitch)
+        typeface = assemble(present, made, font["head"].unitsPerEm, fixed_pitch, own)
         if typeface is None:
             raise InputError(f"{source or self.family}: no visible character to build a font on")
+        self.is_full = not has_room(font, len(typeface.additions))
+        if self.is_full:
+            given = {c: o for c, o in typeface.outlines.items() if c not in typeface.additions}
+            typeface = replace(typeface, outlines=given, additions={}, added="")
         self._typeface, self.added = typeface, typeface.added
         self._is_cff = "CFF " in font
+        shapes = [
+            (key, new.outline.advance, new.outline.path.points)
+            for key, new in sorted(typeface.additions.items())
+        ]
+        self._fingerprint = zlib.crc32(repr(shapes).encode(), _checksum_of_glyphs(font))
         self._amendments: tuple[Callable[[TTFont], None], ...] = ()
-        self._data = self._build(base)
+        self._data, self._names = self._build(base.data)
 
     @classmethod
     def extend(
@@ -56,26 +76,48 @@ class Font:
         made: Mapping[str, Outline],
         name: str | None = None,
         compiled: bytes | None = None,
+        draft: Draft | None = None,
     ) -> "Font":
         """The font in `source` with what it lacks. `made` is in its units, and replaces no ink.
 
-        A source that is not itself a font file comes `compiled` as one.
+        A source that is not itself a font file comes `compiled` as one, or as a designer's `draft`.
         """
         name = None if name is None else check_name(name)
-        with _blaming(source):
-            return cls(compiled or original.read(source), made, name, source)
+        with blaming(source):
+            return cls(original.opened(source, compiled, draft), made, name, source)
 
     @classmethod
-    def new(cls, outlines: Mapping[str, Outline], name: str, units_per_em: int = 1000) -> "Font":
-        """A font of these outlines alone, its weight, slant and line heights measured from them."""
+    def new(
+        cls,
+        outlines: Mapping[str, Outline],
+        name: str,
+        units_per_em: int = 1000,
+        own: Container[str] | None = None,
+    ) -> "Font":
+        """A font of these outlines alone, its weight, slant and line heights measured from them.
+
+        `own` has the characters that the user drew; by default all.
+        """
         if not 16 <= units_per_em <= 16384:
             raise InputError(f"a font has 16 to 16384 units per em, not {units_per_em}")
-        return cls(original.blank(units_per_em), outlines, check_name(name), None)
+        return cls(Original(original.blank(units_per_em)), outlines, check_name(name), None, own)
 
     def credit(self, source: Path, given: Container[str]) -> None:
         """Marks characters of a new font as given in `source`, which is then never overwritten."""
-        self._source = source
+        self._sources = [*self._sources, source]
         self.added = "".join(char for char in self.added if char not in given)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know: what could not be kept, and names that may not be used."""
+        notes = list(self._base.notes)
+        if self.is_full:
+            notes.append("Nothing is added, since the font has all the glyphs that one can hold.")
+        for name in reserved_names(self.tables()):
+            notes.append(
+                f"The licence reserves the name {name!r}; give --name before you share it."
+            )
+        return notes
 
     def tables(self) -> TTFont:
         """A copy of the font, as fontTools sees it."""
@@ -88,61 +130,90 @@ class Font:
         twin._data = twin._described(self.tables())
         return twin
 
-    def save(self, path: str | Path) -> None:
-        """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
-        path, suffix = check_destination(path, self._source)
-        with _blaming(self._source), writing(path) as draft:
+    def save(self, path: str | Path) -> list[str]:
+        """Writes the format that the path names, and returns what that format could not keep."""
+        path, suffix = check_destination(path, self._sources)
+        with blaming(next(iter(self._sources), None)), writing(path) as draft:
+            if suffix in DESIGN_SUFFIXES:
+                return self._save_design(draft)
             if suffix in FONT_SUFFIXES:
                 draft.write_bytes(self._encode(suffix))
-                return
+                if self._converts(suffix) and is_hinted(self.tables()):
+                    own = ".otf" if self._is_cff else ".ttf"
+                    return [f"The hints are left out; only a {own} or a web font can keep them."]
+                return []
             from glyphvae.fontfile import folders
 
-            if suffix == ".ufo":
-                folders.write_ufo(self._encode(".otf"), self.family, draft)
-            elif suffix == ".svg":
+            if suffix == ".svg":
                 folders.write_svgs(self._data, self.family, draft)
             else:
                 folders.write_pngs(self._data, draft)
+            return []
+
+    def _save_design(self, out: Path) -> list[str]:
+        from glyphvae.fontfile.designs import saving
+
+        base, additions = self._base, self._typeface.additions
+        if base.draft and not base.follow:
+            same = self._name == base.draft.master.info.familyName
+            name = None if same else self._name
+            return saving.save_completed(base.draft, additions, self._names, name, out)
+        font = original.load(self._encode(".otf"))
+        made = {self._names[key] for key in additions if key in self.added or len(key) > 1}
+        return saving.save_decompiled(font, made, base, out)
 
     def specimen(self, path: str | Path) -> None:
         """Writes a PNG that shows the characters, given ones in red, and some text."""
         from glyphvae.fontfile.specimen import draw_specimen
 
-        path = check_picture(path, self._source, "a specimen")
-        characters = "".join(sorted(self._typeface.outlines, key=_chart_order))
+        path = check_picture(path, self._sources, "a specimen")
+        characters = "".join(self._typeface.outlines)
         picture = draw_specimen(
             self._data, self.family, self._typeface.style, characters, self.added
         )
         with writing(path) as draft:
             picture.save(draft, "PNG", compress_level=3)
 
+    def _converts(self, suffix: str) -> bool:
+        return suffix == (".ttf" if self._is_cff else ".otf")
+
     def _encode(self, suffix: str) -> bytes:
-        if suffix == (".ttf" if self._is_cff else ".otf"):
-            return self._build(with_other_curves(self._base))
+        if self._converts(suffix):
+            return self._build(with_other_curves(self._base.data))[0]
         if suffix.startswith(".woff"):
             font = original.load(self._data)
+            drop_legacy_pairs(font)
             font.flavor = suffix[1:]
             return original.dump(font)
         return self._data
 
-    def _build(self, base: bytes) -> bytes:
-        font = original.load(base)
-        names = add_glyphs(font, self._typeface.additions)
-        if kerned := self._typeface.kerned:
+    def _build(self, base: bytes) -> tuple[bytes, dict[str, str]]:
+        """The font, and its glyphs' names by character or key."""
+        font, typeface = original.load(base), self._typeface
+        names = add_glyphs(font, typeface.additions)
+        filled = {names[key]: new.outline for key, new in typeface.additions.items()}
+        font = unfinished.finish(font, original.load(base), self._base, filled)
+        if typeface.added and (kerned := typeface.kerned):
             glyphs = [names[char] for char in kerned]
-            add_kerning(font, glyphs, self._typeface.kerning(read_kerning(font, glyphs)))
-        return self._described(font)
+            add_kerning(font, glyphs, typeface.kerning(read_kerning(font, glyphs)))
+        return self._described(font), names
 
     def _described(self, font: TTFont) -> bytes:
-        describe(font, self.family, self._typeface.style, self._typeface.outlines.values())
+        facts = self.family, self._typeface.style, self._typeface.outlines.values()
+        describe(font, *facts, self._fingerprint)
         for change in self._amendments:
             change(font)
-            describe(font, self.family, self._typeface.style, self._typeface.outlines.values())
+            describe(font, *facts, self._fingerprint)
         return original.dump(font)
 
 
+def _checksum_of_glyphs(font: TTFont) -> int:
+    """Of the file as it was read. That of the whole file would change with its time stamp."""
+    return zlib.crc32(font.reader["glyf" if "glyf" in font else "CFF "])
+
+
 @contextmanager
-def _blaming(source: Path | None) -> Iterator[None]:
+def blaming(source: Path | None) -> Iterator[None]:
     """fontTools decodes tables on first use, and lets its decoders' own exceptions through."""
     try:
         yield
@@ -150,11 +221,3 @@ def _blaming(source: Path | None) -> Iterator[None]:
         if source is None or isinstance(error, InputError):
             raise
         raise InputError(f"{source}: damaged or unsupported font ({brief(error)})") from error
-
-
-def _chart_order(char: str) -> tuple[int, bool, str]:
-    """Plain letters, digits and signs come before accented letters."""
-    category = unicodedata.category(char)
-    if category in ("Lu", "Ll"):
-        return (3 if "\x7f" < char < "\u0370" or char >= "\u1e00" else 0), category == "Ll", char
-    return (1 if category == "Nd" else 2), False, char

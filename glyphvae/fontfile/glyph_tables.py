@@ -19,9 +19,16 @@ from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
 from glyphvae.glyphs.shapes import box, merged
 
 _CURVE_ERROR_IN_EMS = 0.001
-_TRUETYPE_ONLY = ("glyf", "loca", "cvt ", "fpgm", "prep", "gasp")
+HINTS = ("cvt ", "fpgm", "prep")
+STEM_WIDTHS = ("StdHW", "StdVW", "StemSnapH", "StemSnapV")
+_TRUETYPE_ONLY = ("glyf", "loca", "gasp", *HINTS)
 _GDEF_BASE = 1
 _MAX_GLYPHS = 2**16 - 1
+_STANDARD_NAMES = 258  # They take the first numbers in a `post` table.
+
+
+def has_room(font: TTFont, count: int) -> bool:
+    return font["maxp"].numGlyphs + count <= _MAX_GLYPHS
 
 
 def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str]:
@@ -29,8 +36,6 @@ def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str
 
     Returns the glyph name for every character and key.
     """
-    if len(font.getGlyphOrder()) + len(additions) > _MAX_GLYPHS:
-        raise ValueError(f"it is full; the format holds {_MAX_GLYPHS} glyphs")
     # These are decoded by the glyph count, so they must be read before it changes.
     for tag in ("glyf", "hmtx", "vmtx", "post", "sbix", "GDEF"):
         font.get(tag)
@@ -51,10 +56,6 @@ def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str
 def _name_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str]:
     names = original.characters(font) | {NOTDEF: font.getGlyphName(0)}
     users = Counter(names.values())
-    if "glyf" in font and any(key in names for key in additions if key != NOTDEF):
-        # Filling a placeholder would change the glyphs that have it as a component.
-        glyf = font["glyf"]
-        users.update(part for g in glyf.glyphs.values() for part in g.getComponentNames(glyf))
     taken = set(font.getGlyphOrder())
     is_cid = "CFF " in font and hasattr(_top_dict(font), "ROS")
     free_cids = _free_cids(font) if is_cid else None
@@ -111,22 +112,46 @@ def _quadratic(outline: Outline, font: TTFont) -> Glyph:
 def _add_truetype(font: TTFont, additions: Mapping[str, Addition], names: dict[str, str]) -> None:
     glyf, hmtx, maxp = font["glyf"], font["hmtx"], font["maxp"]
     for key, (outline, components) in sorted(additions.items(), key=lambda a: bool(a[1][1])):
-        if components:
-            pen = TTGlyphPen(glyf.glyphs)
-            for part, x, y in components:
-                # Readers shift a glyph to agree with its side bearing, but not as a component.
-                shift = hmtx[names[part]][1] - glyf[names[part]].xMin
-                pen.addComponent(names[part], (1, 0, 0, 1, x + shift, y))
-            glyph = pen.glyph()
-            points, contours, depth = glyph.getCompositeMaxpValues(glyf)
-            _raise(maxp, maxCompositePoints=points, maxCompositeContours=contours)
-            _raise(maxp, maxComponentDepth=depth, maxComponentElements=len(components))
-        else:
-            glyph = _quadratic(outline, font)
-            _raise(maxp, maxPoints=len(glyph.coordinates), maxContours=glyph.numberOfContours)
-        glyph.recalcBounds(glyf)
-        glyf.glyphs[names[key]] = glyph
-        _set_metrics(font, names[key], outline, (glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax))
+        if not components:
+            write_outline(font, names[key], outline)
+            continue
+        pen = TTGlyphPen(glyf.glyphs)
+        for part, x, y in components:
+            # Readers shift a glyph to agree with its side bearing, but not as a component.
+            shift = hmtx[names[part]][1] - glyf[names[part]].xMin
+            pen.addComponent(names[part], (1, 0, 0, 1, x + shift, y))
+        glyph = pen.glyph()
+        points, contours, depth = glyph.getCompositeMaxpValues(glyf)
+        _raise(maxp, maxCompositePoints=points, maxCompositeContours=contours)
+        _raise(maxp, maxComponentDepth=depth, maxComponentElements=len(components))
+        _set_metrics(font, names[key], outline, _put_truetype(font, names[key], glyph))
+
+
+def _put_truetype(font: TTFont, name: str, glyph: Glyph) -> tuple[int, ...]:
+    glyph.recalcBounds(font["glyf"])
+    font["glyf"].glyphs[name] = glyph
+    return glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax
+
+
+def write_outline(font: TTFont, name: str, outline: Outline) -> tuple[int, ...]:
+    """Gives a glyph this shape and advance, and returns its box."""
+    if "glyf" in font:
+        glyph = _quadratic(outline, font)
+        _raise(font["maxp"], maxPoints=len(glyph.coordinates), maxContours=glyph.numberOfContours)
+        bounds = _put_truetype(font, name, glyph)
+    else:
+        _top_dict(font).CharStrings[name] = _cubic(outline, private_of(font, name))
+        bounds = tuple(map(round, box(outline.path)))
+    _set_metrics(font, name, outline, bounds)
+    return bounds
+
+
+def private_of(font: TTFont, name: str) -> Any:
+    """The private dictionary that a CFF glyph's width is counted from."""
+    top = _top_dict(font)
+    if not hasattr(top, "ROS"):
+        return top.Private
+    return top.FDArray[top.FDSelect[top.CharStrings.charStrings[name]]].Private
 
 
 def _cubic(outline: Outline, private: Any = None, rounded: bool = True) -> T2CharString:
@@ -147,9 +172,7 @@ def _add_cff(font: TTFont, additions: Mapping[str, Addition], names: dict[str, s
             top.charset = [*top.charset, name]
             if is_cid:
                 top.FDSelect.append(top.FDSelect[0])
-        owner = top.FDArray[top.FDSelect[strings.charStrings[name]]] if is_cid else top
-        strings[name] = _cubic(outline, owner.Private)
-        _set_metrics(font, name, outline, tuple(map(round, box(outline.path))))
+        write_outline(font, name, outline)
     head = font["head"]
     top.FontBBox = [head.xMin, head.yMin, head.xMax, head.yMax]
     top.numGlyphs = len(top.charset)
@@ -171,6 +194,13 @@ def _set_metrics(font: TTFont, name: str, outline: Outline, bounds: tuple[int, .
 def _raise(table: Any, **least: int) -> None:
     for field, value in least.items():
         setattr(table, field, max(getattr(table, field), value))
+
+
+def is_hinted(font: TTFont) -> bool:
+    if "glyf" in font:
+        return font["maxp"].maxSizeOfInstructions > 0 or any(tag in font for tag in HINTS)
+    owners = getattr(_top_dict(font), "FDArray", [_top_dict(font)])
+    return any(getattr(owner.Private, key, None) for owner in owners for key in STEM_WIDTHS)
 
 
 def with_other_curves(data: bytes) -> bytes:
@@ -195,8 +225,8 @@ def with_other_curves(data: bytes) -> bytes:
         lefts = {name: font["glyf"][name].xMin for name in drawn}
     builder.setupHorizontalMetrics({name: (o.advance, lefts[name]) for name, o in drawn.items()})
     if "post" in font:
-        post = font["post"]
-        post.formatType, post.extraNames, post.mapping = (3.0 if was_truetype else 2.0), [], {}
+        post, named = font["post"], not was_truetype and has_room(font, _STANDARD_NAMES)
+        post.formatType, post.extraNames, post.mapping = (2.0 if named else 3.0), [], {}
     font.recalcBBoxes = True
     return original.dump(font)
 

@@ -12,7 +12,9 @@ from fontTools.ttLib.tables import otTables
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
 from glyphvae.fontfile import original
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK, script_of
 
+_SCRIPT_TAGS = {CYRILLIC: "cyrl", GREEK: "grek"}
 _IGNORE_MARKS = 8
 _X_ADVANCE = 4
 # Offsets within a subtable are 16 bits, and a pair of classes takes two bytes.
@@ -76,13 +78,22 @@ def _kern_lookups(font: TTFont) -> list[Any]:
 
 def _legacy_pairs(font: TTFont) -> dict[tuple[str, str], int]:
     """The pairs of the old `kern` table, if shapers use it: they do where GPOS does not kern."""
+    return {} if _kern_lookups(font) else _table_pairs(font)
+
+
+def _table_pairs(font: TTFont) -> dict[tuple[str, str], int]:
     pairs: dict[tuple[str, str], int] = {}
-    if "kern" in font and not _kern_lookups(font):
-        for table in font["kern"].kernTables:
-            horizontal = table.format == 0 and table.coverage == (0 if table.apple else 1)
-            for pair, value in table.kernTable.items() if horizontal else ():
-                pairs[pair] = pairs.get(pair, 0) + value
+    for table in font["kern"].kernTables if "kern" in font else ():
+        horizontal = table.format == 0 and table.coverage == (0 if table.apple else 1)
+        for pair, value in table.kernTable.items() if horizontal else ():
+            pairs[pair] = pairs.get(pair, 0) + value
     return pairs
+
+
+def drop_legacy_pairs(font: TTFont) -> None:
+    """For the web, where GPOS is always read and every byte is downloaded."""
+    if "kern" in font and _kern_lookups(font):
+        del font["kern"]
 
 
 def classes(names: Sequence[str], values: np.ndarray) -> tuple[Classes, Classes, np.ndarray]:
@@ -104,9 +115,10 @@ def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
     """Adds lookups to the `kern` feature of every script and language."""
     if not values.any():
         return
+    total = values + read_kerning(font, names)
     if "GPOS" not in font and any(map(unicodedata.combining, original.characters(font))):
         # Shapers position the marks of a font themselves only as long as it has no GPOS.
-        _add_legacy_pairs(font, names, values)
+        _add_legacy_pairs(font, names, total)
         return
     groups = [list(_class_subtables(font, *classes(names, values)))]
     # Once GPOS kerns, shapers ignore the old table, so its pairs have to come along.
@@ -122,16 +134,29 @@ def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
     indices = list(range(len(lookups), len(lookups) + len(groups)))
     flags = _IGNORE_MARKS if "GDEF" in font else 0
     lookups += [builder.buildLookup(g, flags, table="GPOS", extension=True) for g in groups]
-    _register(table, indices)
+    _register(table, indices, _script_tags(font))
+    if "glyf" in font:
+        # PowerPoint kerns from the old table alone.
+        _add_legacy_pairs(font, names, total)
+
+
+def _script_tags(font: TTFont) -> list[str]:
+    """Word does not fall back on the default script."""
+    scripts = set(map(script_of, filter(str.isalpha, original.characters(font))))
+    return ["DFLT", "latn", *(tag for script, tag in _SCRIPT_TAGS.items() if script in scripts)]
 
 
 def _add_legacy_pairs(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
-    """Fills the one subtable that every system reads, starting with the earliest of `names`."""
-    own = _legacy_pairs(font)
-    cells = sorted(np.argwhere(values).tolist(), key=max)[: max(_MAX_LEGACY_PAIRS - len(own), 0)]
+    """Fills the one subtable that every system reads, the pairs of unaccented letters first."""
+    own = _table_pairs(font)
+    accented = {n for c, n in original.characters(font).items() if unicodedata.decomposition(c)}
+    ranks = np.arange(len(names)) + len(names) * np.array([name in accented for name in names])
+    cells = np.argwhere(values)
+    room = max(_MAX_LEGACY_PAIRS - len(own), 0)
+    cells = cells[np.argsort(ranks[cells].max(axis=1), kind="stable")[:room]].tolist()
     subtable = KernTable_format_0()
     subtable.coverage = 1
-    subtable.kernTable = {(names[i], names[j]): int(values[i, j]) for i, j in cells} | own
+    subtable.kernTable = own | {(names[i], names[j]): int(values[i, j]) for i, j in cells}
     if cells:
         font["kern"] = newTable("kern")
         font["kern"].version, font["kern"].kernTables = 0, [subtable]
@@ -142,15 +167,18 @@ def _class_subtables(
 ) -> Iterator[Any]:
     step = max(_PAIRS_PER_SUBTABLE // len(seconds), 1)
     for start in range(0, len(firsts), step):
-        chunk = firsts[start : start + step]
+        chunk, rows = firsts[start : start + step], values[start : start + step]
+        # Letters are kerned within their script, so most of a row is zero.
+        used = np.flatnonzero(rows.any(axis=0))
         subtable = otTables.PairPos()
         subtable.Format, subtable.ValueFormat1, subtable.ValueFormat2 = 2, _X_ADVANCE, 0
         covered = [name for group in chunk for name in group]
         subtable.Coverage = builder.buildCoverage(covered, font.getReverseGlyphMap())
         # Second class 0 is every glyph that is not listed.
-        subtable.ClassDef1, subtable.ClassDef2 = _class_def(chunk, 0), _class_def(seconds, 1)
-        subtable.Class2Count = len(seconds) + 1
-        subtable.Class1Record = [_Row(row) for row in values[start : start + step]]
+        subtable.ClassDef1 = _class_def(chunk, 0)
+        subtable.ClassDef2 = _class_def([seconds[column] for column in used], 1)
+        subtable.Class2Count = len(used) + 1
+        subtable.Class1Record = [_Row(row) for row in rows[:, used]]
         yield subtable
 
 
@@ -188,13 +216,13 @@ def _gpos(font: TTFont) -> Any:
     return table
 
 
-def _register(table: Any, lookups: list[int]) -> None:
+def _register(table: Any, lookups: list[int], tags: list[str]) -> None:
     def new_system() -> Any:
         return _made("LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[])
 
     scripts = {record.ScriptTag: record.Script for record in table.ScriptList.ScriptRecord}
     fallback = scripts.get("DFLT") or scripts.get("latn")
-    for tag in ("DFLT", "latn"):
+    for tag in tags:
         if tag not in scripts:
             system = copy.deepcopy(fallback.DefaultLangSys) if fallback else None
             scripts[tag] = _made("Script", DefaultLangSys=system, LangSysRecord=[])

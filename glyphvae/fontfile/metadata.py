@@ -7,18 +7,21 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 
 from glyphvae.finishing.style import Style
-from glyphvae.fontfile.naming import LINKED_STYLES, read_name, write_names
+from glyphvae.fontfile.naming import LINKED_STYLES, read_name, style_of, weight_named, write_names
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import box
 
 _ITALIC, _BOLD, _REGULAR, _USE_TYPO_METRICS = 1 << 0, 1 << 5, 1 << 6, 1 << 7
-_LEAST_ITALIC_ANGLE = 5
+LEAST_ITALIC_ANGLE = 5
 _PANOSE_TEXT, _PANOSE_MONOSPACED = 2, 9
 
 
-def describe(font: TTFont, family: str, style: Style, outlines: Iterable[Outline]) -> None:
+def describe(
+    font: TTFont, family: str, style: Style, outlines: Iterable[Outline], fingerprint: int
+) -> None:
     """Keeps what the font already says where that is still true, and measures the rest."""
-    undescribed = "OS/2" not in font
+    # A font out of a document may have an OS/2 table for its embedding rights alone.
+    undescribed = "OS/2" not in font or not (font["OS/2"].usWeightClass or font["OS/2"].usWinAscent)
     if undescribed:
         _new_os2(font, style)
     linked_style = _link_style(font, style, undescribed)
@@ -38,7 +41,7 @@ def describe(font: TTFont, family: str, style: Style, outlines: Iterable[Outline
     os2.recalcUnicodeRanges(font)
     claimed_pages = os2.getCodePageRanges()
     os2.setCodePageRanges(claimed_pages | os2.recalcCodePageRanges(font))
-    write_names(font, family, linked_style)
+    write_names(font, family, linked_style, fingerprint)
 
 
 def _new_os2(font: TTFont, style: Style) -> None:
@@ -50,8 +53,8 @@ def _new_os2(font: TTFont, style: Style) -> None:
     }
     FontBuilder(font=font).setupOS2(
         version=4,
-        usWeightClass=style.weight_class,
-        fsType=0,
+        usWeightClass=weight_named(style_of(font)) or style.weight_class,
+        fsType=font["OS/2"].fsType if "OS/2" in font else 0,
         fsSelection=_USE_TYPO_METRICS,
         achVendID="NONE",
         yStrikeoutSize=_rule_thickness(style),
@@ -73,7 +76,7 @@ def _link_style(font: TTFont, style: Style, measured: bool) -> str:
         bold, italic = bold or "Bold" in named, italic or "Italic" in named
     elif measured:
         bold |= style.weight_class >= 700
-        italic |= style.italic_angle <= -_LEAST_ITALIC_ANGLE
+        italic |= style.italic_angle <= -LEAST_ITALIC_ANGLE
     os2.fsSelection &= ~(_ITALIC | _BOLD | _REGULAR)
     os2.fsSelection |= (_BOLD * bold | _ITALIC * italic) or _REGULAR
     head.macStyle = head.macStyle & ~3 | bold | 2 * italic

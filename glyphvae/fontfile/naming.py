@@ -3,17 +3,29 @@
 import re
 import unicodedata
 import zlib
+from typing import Any
 
 from fontTools.ttLib import TTFont, newTable
 
 from glyphvae.errors import InputError
+from glyphvae.sources.fonts.wrapping import plain_name
 
 MAX_LENGTH = 63
+_MAX_IN_A_MENU = 31  # Windows and Word cut a longer name 1 short, and then cannot find the font.
 LINKED_STYLES = ("Regular", "Bold", "Italic", "Bold Italic")  # In the order of head.macStyle.
+WEIGHTS = ("Thin", "ExtraLight", "Light", "", "Medium", "SemiBold", "Bold", "ExtraBold", "Black")
 _FAMILY, _STYLE, _UNIQUE, _FULL, _VERSION, _POSTSCRIPT = range(1, 7)
 _TYPOGRAPHIC_FAMILY, _TYPOGRAPHIC_STYLE = 16, 17
 _OTHER_FAMILY_NAMES = (18, 20, 21, 22, 25)
 WINDOWS_ENGLISH = 3, 1, 0x409
+_COPYRIGHT, _LICENCE = 0, 13
+# The licence's own text speaks of reserved names too, but never in these ways.
+_RESERVED = re.compile(
+    r"with (?:the )?reserved font names?:?\s*([^.\n]+)"
+    r"|reserved font names?:?\s+([\"'“‘][^.\n]+)"
+    r"|([^.\n]+) (?:is a|are) reserved font names?",
+    re.IGNORECASE,
+)
 _NOT_TEXT = {"Cc", "Cs", "Cn"}
 
 
@@ -36,8 +48,76 @@ def read_name(font: TTFont, name_id: int) -> str:
 
 
 def family_of(font: TTFont, fallback: str) -> str:
-    names = read_name(font, _TYPOGRAPHIC_FAMILY), read_name(font, _FAMILY), fallback, "Untitled"
-    return next(filter(None, map(_plain, names)))
+    stated = read_name(font, _TYPOGRAPHIC_FAMILY), read_name(font, _FAMILY)
+    names = *stated, read_name(font, _POSTSCRIPT).partition("-")[0], fallback
+    return next(filter(None, (_plain(plain_name(name)) for name in names)), "Untitled")
+
+
+def style_of(font: TTFont) -> str:
+    return read_name(font, _TYPOGRAPHIC_STYLE) or read_name(font, _STYLE)
+
+
+def weight_named(style: str) -> int | None:
+    """The weight class that a word of the style's name stands for."""
+    words = style.lower().replace("ultra", "extra").replace("demi", "semi").split()
+    return next((100 * n for n, name in enumerate(WEIGHTS, 1) if name.lower() in words), None)
+
+
+def with_ending(family: str, ending: str) -> str:
+    return f"{family[: MAX_LENGTH - len(ending) - 1].rstrip()} {ending}" if ending else family
+
+
+def set_family(font: TTFont, family: str, style: str | None = None) -> None:
+    """Leaves the family and style as the only names, from which `write_names` makes the others."""
+    table = _table(font)
+    own_style = style_of(font)
+    for name_id in (
+        _FAMILY,
+        _UNIQUE,
+        _FULL,
+        _POSTSCRIPT,
+        _TYPOGRAPHIC_FAMILY,
+        *_OTHER_FAMILY_NAMES,
+    ):
+        table.removeNames(nameID=name_id)
+    table.setName(family, _TYPOGRAPHIC_FAMILY, *WINDOWS_ENGLISH)
+    if style is not None and style != own_style:
+        for name_id in (_STYLE, _TYPOGRAPHIC_STYLE):
+            table.removeNames(nameID=name_id)
+        table.setName(
+            style, _STYLE if style in LINKED_STYLES else _TYPOGRAPHIC_STYLE, *WINDOWS_ENGLISH
+        )
+
+
+def reserved_names(font: TTFont) -> list[str]:
+    """Those that the font's Open Font License reserves, and that the font's name contains."""
+
+    def squeezed(text: str) -> str:
+        return re.sub(r"\W", "", text).casefold()
+
+    names = []
+    for match in _RESERVED.finditer(f"{read_name(font, _COPYRIGHT)}\n{read_name(font, _LICENCE)}"):
+        listed = next(filter(None, match.groups()))
+        quoted = re.findall(r"[\"'“‘<]([^\"'”’>]+)[\"'”’>]", listed)
+        names += [name.strip(" ,") for name in quoted or re.split(r",| and |\(", listed)]
+    own = squeezed(family_of(font, ""))
+    return [name for name in dict.fromkeys(names) if squeezed(name) and squeezed(name) in own]
+
+
+def _table(font: TTFont) -> Any:
+    if "name" not in font:
+        font["name"] = newTable("name")
+        font["name"].names = []
+    return font["name"]
+
+
+def _menu_name(name: str) -> str:
+    """A checksum keeps apart the long names that begin and end alike."""
+    for short in (name, name.replace(" ", "")):
+        if len(short) <= _MAX_IN_A_MENU:
+            return short
+    ending = f" {zlib.crc32(name.encode()) & 0xFFFF:04X} {name.split()[-1][-10:]}"
+    return name[: _MAX_IN_A_MENU - len(ending)].rstrip() + ending
 
 
 def _postscript_name(family: str, style: str) -> str:
@@ -59,15 +139,12 @@ def _agree_on_version(font: TTFont) -> str:
     return f"{font['head'].fontRevision:.3f}"
 
 
-def write_names(font: TTFont, family: str, linked_style: str) -> None:
+def write_names(font: TTFont, family: str, linked_style: str, fingerprint: int) -> None:
     """Fills in the names that are missing, and replaces those that name another family.
 
-    `linked_style` is one of LINKED_STYLES.
+    `linked_style` is one of LINKED_STYLES. `fingerprint` tells these glyphs from any others.
     """
-    if "name" not in font:
-        font["name"] = newTable("name")
-        font["name"].names = []
-    table = font["name"]
+    table = _table(font)
     table.names = [record for record in table.names if record.toUnicode("replace").strip()]
     style = read_name(font, _TYPOGRAPHIC_STYLE) or linked_style
     # Menus that know only four styles a family see Light or Condensed as part of its name.
@@ -76,21 +153,28 @@ def write_names(font: TTFont, family: str, linked_style: str) -> None:
     postscript = _postscript_name(family, style)
     version = _agree_on_version(font)
     wanted = {
-        _FAMILY: menu_family,
+        _FAMILY: _menu_name(menu_family),
         _STYLE: linked_style,
-        _UNIQUE: f"{version};{postscript}",
         _FULL: f"{menu_family} {linked_style}".removesuffix(" Regular"),
         _POSTSCRIPT: postscript,
-    } | ({_TYPOGRAPHIC_FAMILY: family} if extras else {})
-    renamed = family != family_of(font, "") or not read_name(font, _FAMILY)
+    }
+    if wanted[_FAMILY] != family:
+        wanted |= {_TYPOGRAPHIC_FAMILY: family, _TYPOGRAPHIC_STYLE: style}
+    in_menus = read_name(font, _FAMILY)
+    stated = read_name(font, _TYPOGRAPHIC_FAMILY) or in_menus
+    renamed = family != stated or not 0 < len(in_menus) <= _MAX_IN_A_MENU
     if renamed:
-        for name_id in (*wanted, _TYPOGRAPHIC_FAMILY, *_OTHER_FAMILY_NAMES):
+        for name_id in {*wanted, _TYPOGRAPHIC_FAMILY, *_OTHER_FAMILY_NAMES} - {_TYPOGRAPHIC_STYLE}:
             table.removeNames(nameID=name_id)
-    if not re.fullmatch(r"[\w.+]+(-[\w.+]+)?", read_name(font, _POSTSCRIPT), re.ASCII):
+    own = read_name(font, _POSTSCRIPT)
+    if len(own) > MAX_LENGTH or not re.fullmatch(r"[\w.+]+(-[\w.+]+)?", own, re.ASCII):
         table.removeNames(nameID=_POSTSCRIPT)
-    if not read_name(font, _FULL).startswith(read_name(font, _FAMILY)):
+    if not renamed and not read_name(font, _FULL).startswith((in_menus, family)):
         table.removeNames(nameID=_FULL)
-        wanted[_FULL] = f"{read_name(font, _FAMILY)} {linked_style}".removesuffix(" Regular")
+        wanted[_FULL] = f"{in_menus} {linked_style}".removesuffix(" Regular")
+    # Font caches would otherwise go on showing the source, or an earlier result.
+    table.removeNames(nameID=_UNIQUE)
+    wanted[_UNIQUE] = f"{version};{read_name(font, _POSTSCRIPT) or postscript};{fingerprint:08X}"
     for name_id, text in (wanted | {_VERSION: f"Version {version}"}).items():
         if not table.getName(name_id, *WINDOWS_ENGLISH):
             table.setName(read_name(font, name_id) or text, name_id, *WINDOWS_ENGLISH)

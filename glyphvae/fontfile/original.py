@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import pathops
 from fontTools import agl
@@ -10,7 +11,11 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
+from glyphvae.fontfile import naming
+from glyphvae.fontfile.positions import Follow
 from glyphvae.glyphs.outline import Outline
+from glyphvae.sources.fonts import composites
+from glyphvae.sources.fonts.draft import Draft
 from glyphvae.sources.fonts.faces import read_sfnt
 
 # Tables that can be rebuilt from the outlines if they cannot be read.
@@ -42,31 +47,66 @@ def blank(units_per_em: int) -> bytes:
     return dump(builder.font)
 
 
+class Original(NamedTuple):
+    """What a font is built on.
+
+    Attributes:
+        notes: What the user should know of what became of the source.
+        waiting: The glyphs that are built on empty ones.
+        follow: After restyling, where a point of a glyph has gone.
+    """
+
+    data: bytes
+    notes: tuple[str, ...] = ()
+    waiting: composites.Uses = {}
+    draft: Draft | None = None
+    follow: Follow | None = None
+
+
 def read(path: Path) -> bytes:
+    return opened(path).data
+
+
+def opened(path: Path, compiled: bytes | None = None, draft: Draft | None = None) -> Original:
     """A file's first font at its default instance, less the tables that are broken or stale."""
-    data = read_sfnt(path)
+    if draft:
+        return Original(draft.compiled, draft.notes, draft.waiting, draft)
+    data, notes = compiled or read_sfnt(path), []
     font, probe = load(data), load(data)
     for tag in _REPLACEABLE:
         try:
             probe[tag].compile(probe)
         except Exception:  # fontTools lets its decoders' own exceptions through.
-            _drop(probe, tag)
-            _drop(font, tag)
-    _drop(font, *_STALE)
+            drop(probe, tag)
+            drop(font, tag)
+    if "Silf" in font:
+        notes.append("The Graphite tables know nothing of new glyphs, and are left out.")
+    drop(font, *_STALE)
     if "fvar" in font:
-        from fontTools.varLib.instancer import instantiateVariableFont
-
-        _drop(font, "STAT")
-        instantiateVariableFont(font, {axis.axisTag: None for axis in font["fvar"].axes}, True)
+        notes.append(_make_static(font, path.stem))
     if "CFF2" in font:
         from fontTools.cffLib.CFF2ToCFF import convertCFF2ToCFF
 
         font = load(dump(font))
         convertCFF2ToCFF(font)
-    return dump(font)
+    data = dump(font)
+    return Original(data, tuple(notes), composites.waiting(load(data)))
 
 
-def _drop(font: TTFont, *tags: str) -> None:
+def _make_static(font: TTFont, fallback: str) -> str:
+    """Under the variable font's name it would take that font's place when it is installed."""
+    from fontTools.varLib.instancer import instantiateVariableFont
+
+    axes = [axis.axisTag for axis in font["fvar"].axes]
+    drop(font, "STAT")
+    instantiateVariableFont(font, dict.fromkeys(axes), True)
+    naming.set_family(font, naming.with_ending(naming.family_of(font, fallback), "Static"))
+    return (
+        f"The result is the variable font's default instance, without its {', '.join(axes)} axes."
+    )
+
+
+def drop(font: TTFont, *tags: str) -> None:
     for tag in tags:
         if tag in font:
             del font[tag]

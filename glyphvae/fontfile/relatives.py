@@ -5,39 +5,54 @@ from collections.abc import Mapping, Sequence
 
 from fontTools.ttLib import TTFont
 
+from glyphvae.fontfile.claims import Claims, declare
 from glyphvae.fontfile.font import Font
-from glyphvae.fontfile.naming import WINDOWS_ENGLISH, read_name
+from glyphvae.fontfile.naming import WINDOWS_ENGLISH, family_of, read_name
 
-_NOTICES = (0, 13, 14)  # Copyright, licence and the licence's address.
-_STYLE_NAMES = (1, 2, 3, 4, 6, 16, 17)
-_ITALIC_BOLD_OBLIQUE = 1 << 0 | 1 << 5 | 1 << 9
+# Copyright, trademark, maker, designer, their addresses, the licence and its address.
+_NOTICES = (0, 7, 8, 9, 11, 12, 13, 14)
+_EMBEDDING = (0x2, 0x4, 0x8)  # From the strictest. A font has one of these at most.
+_NO_SUBSETS_OR_OUTLINES = 0x300
 _USE_TYPO_METRICS = 1 << 7
 _LINE = {
     "hhea": ("ascent", "descent", "lineGap"),
     "OS/2": ("sTypoAscender", "sTypoDescender", "sTypoLineGap", "usWinAscent", "usWinDescent"),
 }
+_AS_IN_REGULAR = (
+    ("post", "underlinePosition"),
+    ("post", "underlineThickness"),
+    ("OS/2", "yStrikeoutPosition"),
+    ("OS/2", "yStrikeoutSize"),
+    ("OS/2", "usWidthClass"),
+)
 
 
 def credited(font: Font, sources: Sequence[TTFont]) -> Font:
-    """A redrawn font with its sources' copyright and licence, which it is still bound by."""
+    """A font with the notices of all its sources, and the strictest of their embedding rights."""
 
     def credit(tables: TTFont) -> None:
         for name_id in _NOTICES:
             texts = dict.fromkeys(filter(None, (read_name(source, name_id) for source in sources)))
-            if texts:
-                tables["name"].setName("\n".join(texts), name_id, *WINDOWS_ENGLISH)
+            if (text := "\n".join(texts)) != read_name(tables, name_id):
+                tables["name"].removeNames(nameID=name_id)
+                tables["name"].setName(text, name_id, *WINDOWS_ENGLISH)
+        flags = [source["OS/2"].fsType for source in sources if "OS/2" in source]
+        usage = next((bit for bit in _EMBEDDING if any(flag & bit for flag in flags)), 0)
+        rest = functools.reduce(int.__or__, flags, 0) & _NO_SUBSETS_OR_OUTLINES
+        tables["OS/2"].fsType = usage | rest
 
-    return font.amended(credit) if sources else font
+    return font.amended(credit)
 
 
 def linked(members: Mapping[str, Font]) -> dict[str, Font]:
-    """Fonts of one name and em, by their LINKED_STYLES, as one family with one line spacing."""
+    """Fonts of one name and em, by LINKED_STYLES, as a family with one line and underline."""
     fonts = [member.tables() for member in members.values()]
     line = {
         (tag, field): max((getattr(font[tag], field) for font in fonts), key=abs)
         for tag, fields in _LINE.items()
         for field in fields
     }
+    line |= {(tag, field): getattr(fonts[0][tag], field) for tag, field in _AS_IN_REGULAR}
     return {
         style: member.amended(functools.partial(_link, style, line))
         for style, member in members.items()
@@ -45,17 +60,9 @@ def linked(members: Mapping[str, Font]) -> dict[str, Font]:
 
 
 def _link(style: str, line: Mapping[tuple[str, str], int], font: TTFont) -> None:
-    """Leaves the style's name as the only claim, from which the font describes itself again."""
-    for name_id in _STYLE_NAMES:
-        font["name"].removeNames(nameID=name_id)
-    font["name"].setName(style, 2, *WINDOWS_ENGLISH)
-    font["head"].macStyle &= ~3
-    os2 = font["OS/2"]
-    os2.fsSelection &= ~(_ITALIC_BOLD_OBLIQUE | _USE_TYPO_METRICS)
-    os2.usWeightClass, os2.usWidthClass = 700 if "Bold" in style else 400, 5
-    if "Italic" not in style:
-        font["post"].italicAngle = 0
-    if "STAT" in font:
-        del font["STAT"]
+    angle = font["post"].italicAngle if "Italic" in style else 0
+    claims = Claims(700 if "Bold" in style else 400, font["OS/2"].usWidthClass, angle, style)
+    declare(font, family_of(font, ""), claims)
+    font["OS/2"].fsSelection &= ~_USE_TYPO_METRICS
     for (tag, field), value in line.items():
         setattr(font[tag], field, value)

@@ -20,8 +20,12 @@ from glyphvae.sources.fonts import composites
 from glyphvae.sources.fonts.draft import UFO_SUFFIXES, Draft
 
 _UNEXPORTED = "public.skipExportGlyphs"
-_OWN_PLUGINS = ("ufo2ft.filters", "ufo2ft.featureWriters", "glyphsLib.filters")
-_OWN_PLUGINS += ("glyphsLib.featureWriters",)
+_OWN_PLUGINS = (
+    "ufo2ft.filters",
+    "ufo2ft.featureWriters",
+    "glyphsLib.filters",
+    "glyphsLib.featureWriters",
+)
 _MOST_LISTED = 8
 
 
@@ -45,10 +49,10 @@ def compile_draft(path: Path, masters: dict[str, ufoLib2.Font]) -> Draft:
     if "com.github.googlei18n.ufo2ft.colorPalettes" in ufo.lib:
         coloured |= {g.name for layer in list(ufo.layers)[1:] for g in layer if g.contours}
     empty = absent | {
-        glyph.name
-        for glyph in ufo
-        if not (glyph.contours or glyph.components or glyph.name in coloured)
-        and any(map(composites.is_visible, meanings[glyph.name]))
+        name
+        for name, meaning in meanings.items()
+        if not (ufo[name].contours or ufo[name].components or name in coloured)
+        and any(map(composites.is_visible, meaning))
     }
     waiting = composites.uses(
         ufo.keys(), lambda n: [(c.baseGlyph, c.transformation) for c in ufo[n].components], empty
@@ -104,7 +108,7 @@ def _leave_out_open_contours(ufo: ufoLib2.Font) -> list[str]:
     for glyph in ufo:
         # A lone point is how UFO 2 and older editors hold an anchor.
         if any(contour.open and len(contour) > 1 for contour in glyph.contours):
-            sketched.append(glyph.name)
+            sketched.append(str(glyph.name))
         glyph.contours = [contour for contour in glyph.contours if not contour.open]
     return [f"Open contours are not ink, and were passed over in {listed(sketched)}."] * bool(
         sketched
@@ -141,12 +145,12 @@ def _encode(ufo: ufoLib2.Font, unexported: set[str], from_glyphs_app: bool) -> d
     # Of two glyphs that claim a character, a drawn one has it.
     glyphs = sorted(ufo, key=lambda g: (not g.unicodes, not (g.contours or g.components), g.name))
     for glyph in glyphs:
-        name = glyph.name
+        name = own_name = str(glyph.name)
         if from_glyphs_app and not glyph.unicodes:
             from glyphsLib.glyphdata import get_glyph
 
             name = get_glyph(name).production_name or name
-        meaning = meanings[glyph.name] = "".join(map(chr, glyph.unicodes)) or agl.toUnicode(name)
+        meaning = meanings[own_name] = "".join(map(chr, glyph.unicodes)) or agl.toUnicode(name)
         is_plain = glyph.unicodes or (len(meaning) == 1 and "." not in name and "_" not in name)
         claimed = map(ord, meaning) if is_plain and glyph.name not in unexported else ()
         glyph.unicodes = [code for code in dict.fromkeys(claimed) if code not in taken]

@@ -59,7 +59,9 @@ def open_masters(path: Path, whole: bool = False) -> dict[str, ufoLib2.Font]:
 
 
 def _drawn(ufo: ufoLib2.Font) -> int:
-    return sum(bool(glyph.contours) for glyph in ufo if glyph.name.isalpha() and glyph.unicodes)
+    return sum(
+        bool(glyph.contours) for glyph in ufo if glyph.unicode and chr(glyph.unicode).isalpha()
+    )
 
 
 def _require_design(path: Path) -> None:

@@ -1,0 +1,1 @@
+"""Making any glyph bolder, wider or more slanted by geometry alone."""

@@ -1,0 +1,1 @@
+"""Writing designers' sources: UFO and Glyphs."""

@@ -1,0 +1,116 @@
+"""A copy of a Glyphs file or package with made glyphs, in format 2 or 3 as the source is."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import openstep_plist
+from fontTools.ufoLib.filenames import userNameToFileName
+from glyphsLib.classes import GSLayer
+from glyphsLib.writer import Writer
+
+from glyphvae.fontfile.designs.copying import copy_folder
+from glyphvae.fontfile.designs.made import Made, draw
+from glyphvae.fontfile.designs.plist_text import array_of, entries, items, with_entry, with_items
+
+_ORANGE = "1"
+_SHAPES = ("components", "paths", "shapes")
+_NOT_ALIGNED = -1
+
+
+def write_copy(source: Path, made: Iterable[Made], family: str | None, out: Path) -> None:
+    if source.is_dir():
+        head, order = _read(source / "fontinfo.plist"), source / "order.plist"
+        texts = {file.name: _read(file) for file in sorted(source.glob("glyphs/*.glyph"))}
+        files = {_name_of(text): file for file, text in texts.items()}
+        names = openstep_plist.loads(_read(order)) if order.exists() else []
+        glyphs = {name: texts[files[name]] for name in [*names, *sorted(files)] if name in files}
+        old = list(glyphs.values())
+    else:
+        head, files = _read(source), {}
+        old = items(entries(head).get("glyphs", "()"))
+    version = int(entries(head).get(".formatVersion", "2"))
+    if family is not None:
+        head = with_entry(head, "familyName", _written(family, version))
+    places, new = {_name_of(text): at for at, text in enumerate(old)}, list(old)
+    for glyph in made:
+        if glyph.name not in places:
+            places[glyph.name] = len(new)
+            new.append(f"{{\nglyphname = {_written(glyph.name, version)};\n}}")
+        new[places[glyph.name]] = _filled(new[places[glyph.name]], glyph, version)
+    if out.suffix.lower() == ".glyphs":
+        _write(out, with_entry(head, "glyphs", with_items(entries(head).get("glyphs", "()"), new)))
+        return
+    if source.is_dir():
+        copy_folder(source, out)
+    _write_package(head, new, files, out)
+
+
+def write_new(text: str, out: Path) -> None:
+    """`text` is that of a Glyphs file."""
+    if out.suffix.lower() == ".glyphs":
+        _write(out, text)
+    else:
+        _write_package(text, items(entries(text)["glyphs"]), {}, out)
+
+
+def _write_package(head: str, glyphs: list[str], files: dict[str, str], out: Path) -> None:
+    """`files` has the file names that glyphs already have."""
+    (out / "glyphs").mkdir(parents=True, exist_ok=True)
+    _write(out / "fontinfo.plist", with_entry(head, "glyphs", None))
+    taken, order = {file.lower() for file in files.values()}, []
+    for text in glyphs:
+        name = _name_of(text)
+        file = files.get(name) or userNameToFileName(name, taken, suffix=".glyph")
+        taken.add(file.lower())
+        order.append(_written(name, 3))
+        _write(out / "glyphs" / file, text if name in files else text + "\n")
+    _write(out / "order.plist", array_of(order))
+
+
+def _filled(text: str, glyph: Made, version: int) -> str:
+    """A master's layer that has a drawing is left alone, as are backgrounds and other layers."""
+    own = entries(text)
+    layers = items(own.get("layers", "()"))
+    places = {_parsed(entries(layer).get("layerId", '""')): at for at, layer in enumerate(layers)}
+    for master, shape in glyph.shapes.items():
+        layer = GSLayer()
+        layer.layerId = layer.associatedMasterId = master
+        layer.width = round(shape.outline.advance)
+        draw(shape, layer.getPointPen())
+        for component in layer.components:
+            component.alignment = _NOT_ALIGNED
+        written = _written(layer, version)
+        if master not in places:
+            layers.append(written)
+        elif not any(items(entries(layers[places[master]]).get(key, "()")) for key in _SHAPES):
+            for key, value in entries(written).items():
+                if key in (*_SHAPES, "width"):
+                    layers[places[master]] = with_entry(layers[places[master]], key, value)
+    text = with_entry(text, "layers", with_items(own.get("layers", "()"), layers))
+    if glyph.code is not None and "unicode" not in own:
+        code = str(glyph.code) if version > 2 else f'"{glyph.code:04X}"'
+        text = with_entry(text, "unicode", code)
+    return with_entry(text, "color", _ORANGE)
+
+
+def _written(value: Any, version: int) -> str:
+    Writer(text := io.StringIO(), version).writeValue(value)
+    return text.getvalue()
+
+
+def _parsed(text: str) -> Any:
+    return openstep_plist.loads(text)
+
+
+def _name_of(glyph: str) -> str:
+    return _parsed(glyph)["glyphname"]
+
+
+def _read(file: Path) -> str:
+    return file.read_bytes().decode()
+
+
+def _write(file: Path, text: str) -> None:
+    file.write_bytes(text.encode())

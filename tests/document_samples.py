@@ -7,7 +7,6 @@ from fontTools import agl
 from fontTools.misc import eexec
 from fontTools.misc.psCharStrings import T1CharString
 from fontTools.pens.basePen import BasePen
-from fontTools.pens.roundingPen import RoundingPen
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 
@@ -50,7 +49,7 @@ def type1(glyphs, form="pfa", name="Plain-BoldItalic"):
     )
     for glyph, char in ({".notdef": "."} | glyphs).items():
         path, advance = alphabet()[char]
-        path.draw(RoundingPen(pen := _Type1Pen(advance)))
+        path.draw(pen := _Type1Pen(advance))
         (string := T1CharString(program=[*pen.program, "endchar"])).compile()
         code, _ = eexec.encrypt(b"XXXX" + string.bytecode, 4330)
         private += b"/%b %d -| %b |-\n" % (glyph.encode(), len(code), code)

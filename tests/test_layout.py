@@ -60,7 +60,7 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_completion_exploring_and_the_studio_reach_no_network():
-    allowed = {"model.generators", "model.styles", "model.manifold"}
+    allowed = {"model.generators", "model.styles", "model.manifold", "model.precedents"}
     for module, path in MODULES.items():
         if module.startswith(("completion.", "explore.", "studio.")):
             assert {name for name in IMPORTS[module] if name.startswith("model.")} <= allowed

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.generator import Generator
 from glyphvae.completion.styling import widened
 from glyphvae.finishing.harmonise import harmonise
 from glyphvae.finishing.mending.mend import mend
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
+from glyphvae.model.precedents import corrected
 from glyphvae.model.styles import Planned, Style
 
 
@@ -20,6 +23,7 @@ class Drawer:
     style: Style
     guides: Mapping[str, Metrics] = field(default_factory=dict)
     controls: Controls = UNCHANGED
+    corrections: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def draw(
         self,
@@ -56,7 +60,11 @@ class Drawer:
 
     def _planned(self, chars: str, choice: int) -> dict[str, Planned]:
         plans = self.generator.plan(self.style, chars, choice)
-        return {c: Planned(widened(box, self.controls), form) for c, (box, form) in plans.items()}
+        for char, (box, form) in plans.items():
+            if char in self.corrections:
+                box = corrected(box, self.corrections[char])
+            plans[char] = Planned(widened(box, self.controls), form)
+        return plans
 
 
 def _rasters(made: Mapping[str, Glyph | Field]) -> dict[str, Glyph]:

@@ -37,6 +37,8 @@ def read_table(folder: Path, files: list[str]) -> dict[str, dict[str, str]]:
                     f"{path}, line {line}: split {row['split']!r} is not train, dev or test"
                 )
             row["split"] = _SPLIT_NAMES[row["split"].lower()]
+        if not re.fullmatch(r"(?=.*[1-9])\d{0,6}\.?\d{0,6}", row.get("odds", "1")):
+            raise InputError(f"{path}, line {line}: odds {row['odds']!r} is not a positive number")
         if table.setdefault(file_key(row.pop("file")), row) != row:
             raise InputError(f"{path}, line {line}: this file already has a different row")
     keys = _keys_of(files, list(table))

@@ -1,6 +1,7 @@
-"""Fitting a model's style controls, and the distribution that `sample` draws from."""
+"""Fitting what a model learns from its corpus after training: see `model.manifold`."""
 
 import logging
+import math
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -12,14 +13,16 @@ from glyphvae.completion.measures import measure
 from glyphvae.completion.styling import working_controls
 from glyphvae.corpus import loading
 from glyphvae.corpus.corpus import Corpus
+from glyphvae.corpus.odds import Odds
 from glyphvae.errors import InputError
 from glyphvae.explore.survey import Survey
 from glyphvae.files import at_home
 from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.model import generators, manifold
+from glyphvae.model.precedents import Precedents
 from glyphvae.modelfile import SHIPPED, ModelFile
 
-_FEWEST_FONTS, _MOST_FONTS = 4, 3000
+_FEWEST_FONTS, _MOST_FONTS, _MOST_PRECEDENTS = 4, 3000, 5000
 _FONTS_A_KIND, _MOST_KINDS = 100, 16
 # For each measure, the least spread that fonts must show.
 _LEAST_SPREAD = np.array([0.05, 0.03, 0.02])
@@ -56,7 +59,12 @@ def fit(
     directions = _regressed(parts, measures[usable])
     kinds = int(np.clip(len(survey.rows) // _FONTS_A_KIND, 1, _MOST_KINDS))
     mixture = GaussianMixture(kinds, reg_covar=1e-4, random_state=0).fit(parts["z"].astype(float))
-    fitted = manifold.Manifold(directions, mixture.weights_, mixture.means_, mixture.covariances_)
+    rows = corpus.split("train")
+    rows = rows[:: math.ceil(len(rows) / _MOST_PRECEDENTS)]
+    precedents = Precedents.of(corpus, rows, Odds(corpus, rows).fonts)
+    fitted = manifold.Manifold(
+        directions, mixture.weights_, mixture.means_, mixture.covariances_, precedents
+    )
     with writing(place) as draft:
         shutil.copy(file.path, draft)
         manifold.write(replace(file, path=draft), fitted)

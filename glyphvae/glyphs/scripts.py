@@ -57,3 +57,8 @@ def name_in(charset: str, char: str) -> str | None:
 def with_twins(charset: str) -> str:
     """A model's characters, and the letters that it can see as one of them."""
     return "".join(dict.fromkeys(charset + "".join(map(look_alikes, charset))))
+
+
+def is_everyday(char: str) -> bool:
+    """A digit or a letter of an alphabet, but not one of Latin's special letters."""
+    return char.isalnum() and (char.isascii() or script_of(char) not in (LATIN, None))

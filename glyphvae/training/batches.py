@@ -8,11 +8,11 @@ import numpy as np
 import tensorflow as tf
 
 from glyphvae.corpus.corpus import Corpus
+from glyphvae.corpus.odds import Odds
 from glyphvae.corpus.sampling import as_ids, as_mask, draw_columns
 from glyphvae.glyphs.glyph import MARGIN
 from glyphvae.presets import Preset
 from glyphvae.training.augmentation import Batch, augment
-from glyphvae.training.odds import Odds
 from glyphvae.training.restyling.painter import Painter
 from glyphvae.training.restyling.restyler import Plan, Restyler
 

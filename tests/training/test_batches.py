@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 from tiny_models import tiny_preset
 
+from glyphvae.corpus.odds import Odds
 from glyphvae.training.batches import Batches, glyph_dropout
-from glyphvae.training.odds import Odds
 
 
 @given(st.integers(0, 2**16))

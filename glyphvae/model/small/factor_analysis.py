@@ -1,6 +1,7 @@
 """Factor analysis of fonts' metrics, where most fonts lack some characters."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 _ROUNDS, _FONTS_AT_ONCE = 5, 512
 _LEAST_NOISE = 0.004
@@ -8,6 +9,7 @@ _LEAST_NOISE = 0.004
 _RIDGE = 12.0
 
 
+@threadpool_limits.wrap(1)  # On a busy machine, threads make its small inverses 50 times slower.
 def factor_analysis(values: np.ndarray, factors: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, noise variance and loadings of [fonts, characters, n], with NaN for absent.
 

@@ -33,6 +33,7 @@ class Odds:
         sizes = Counter(designs)
         weights = np.array([sizes[design] ** -0.55 for design in designs])
         weights *= [1.7 if font.get("category") == "handwriting" else 1 for font in fonts]
+        weights *= [float(font.get("odds", 1)) for font in fonts]
         weights *= 1 + 0.8 * (corpus.present[rows] @ foreign.astype(int) > _BEGUN_SCRIPT)
         self.fonts = weights / weights.sum()
 

@@ -50,7 +50,8 @@ def read(file: ModelFile) -> Manifold:
     if manifold := read_if_fitted(file):
         return manifold
     raise InputError(
-        f"{file.path}: has no fitted styles; add them with `glyphvae fit CORPUS --model=THIS --force`"
+        f"{file.path}: has no fitted styles; add them with "
+        "`glyphvae fit CORPUS --model=THIS --force`"
     )
 
 

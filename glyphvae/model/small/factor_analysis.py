@@ -9,7 +9,7 @@ _LEAST_NOISE = 0.004
 _RIDGE = 12.0
 
 
-@threadpool_limits.wrap(1)  # On a busy machine, threads make its small inverses 50 times slower.
+@threadpool_limits.wrap(1)  # Threads only wait for each other on matrices this small.
 def factor_analysis(values: np.ndarray, factors: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean, noise variance and loadings of [fonts, characters, n], with NaN for absent.
 

@@ -43,7 +43,8 @@ def complete(
     start = reading.read(Path(source), file.sight, text, font)
     result = finish(file, start, _design(controls, seed, scripts), name)
     if not (result.added or start.own or controls != UNCHANGED):
-        raise InputError(f"{source}: nothing to add; the font already has every character")
+        has = "the 65,535 glyphs that one can hold" if result.font.is_full else "every character"
+        raise InputError(f"{source}: nothing to add; the font already has {has}")
     return result
 
 

@@ -25,7 +25,8 @@ _CONTROLS = {
 def _define(values: flags.FlagValues) -> None:
     text = functools.partial(flags.DEFINE_string, flag_values=values)
     about = (
-        "A .ttf, .otf, .woff2, .woff or .ufo, or DIR/*.svg or DIR/*.png. Required. Here and in the "
+        "A .ttf, .otf, .woff2, .woff, .ufo, .ufoz, .glyphs or .glyphspackage, or DIR/*.svg or "
+        "DIR/*.png. Required. Here and in the "
         "other names, {name} stands for each source's, as in --out=full/{name}.ttf."
     )
     text("out", None, about)
@@ -82,8 +83,9 @@ def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls:
         with writing(proof) as draft:
             error.proof.save(draft, "PNG")
         raise InputError(f"{error} (see {proof})") from error
+    notes = []
     for style, font in fonts.items():
-        font.save(outputs.fonts[style])
+        notes += font.notes + font.save(outputs.fonts[style])
         counts = f"{len(font.given)} characters given, {len(font.added)} added"
         print(f"Wrote {outputs.places[style]}: {counts}")
     font = fonts["Regular"]
@@ -93,6 +95,8 @@ def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls:
     if proof and font.has_proof:
         font.proof(proof)
         print(f"Wrote {proof}: what was read as which character")
+    for note in dict.fromkeys(notes):
+        print(note)
     if font.least_certain:
         print(f"Least certain, so most worth drawing next: {' '.join(font.least_certain)}")
 

@@ -16,8 +16,7 @@ from glyphvae.finishing.traits import capitals, effects
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
-from glyphvae.glyphs.scripts import is_everyday, with_twins
-from glyphvae.model import manifold
+from glyphvae.glyphs.scripts import LATIN, script_of, with_twins
 from glyphvae.modelfile import ModelFile
 from glyphvae.runtime import collector_paused
 from glyphvae.sources.source import Source
@@ -49,9 +48,10 @@ def finish_family(
 ) -> dict[str, Completion]:
     """`finish` for each of the four linked styles."""
     styling.require_controls(file, FAMILY["Bold Italic"])
+    name = restyling.default_name(source, design) if name is None else name
     members = {
         style: finish(file, source, replace(design, controls=design.controls + change), name, chars)
-        for style, change in FAMILY.items()
+        for style, change in restyling.family_changes(source).items()
     }
     linked = relatives.linked({style: member.font for style, member in members.items()})
     return {style: replace(members[style], font=font) for style, font in linked.items()}
@@ -73,28 +73,15 @@ def draw(file: ModelFile, source: Source, design: Design, wanted: str) -> dict[s
             as_named if design.other else capitals.orders(plain, wanted, file.charset)
         ):
             style = styling.style_for(file, generator, shown, design, em)
-            chars = "".join(dict.fromkeys(names.values()))
-            corrections = {} if design.other else _corrections(file, shown, chars)
-            guides = _guides(shown, design, em)
-            drawer = Drawer(generator, style, guides, design.controls, corrections)
+            drawer = Drawer(generator, style, _guides(shown, design, em), design.controls)
             variants = {names[char]: n for char, n in design.variants.items() if char in names}
-            glyphs = drawer.draw(chars, shown, variants, bar.update)
+            glyphs = drawer.draw(
+                "".join(dict.fromkeys(names.values())), shown, variants, bar.update
+            )
             if effect:
                 glyphs = dict(effect.apply({char: as_glyph(g) for char, g in glyphs.items()}))
             made |= {char: glyphs[name] for char, name in names.items()}
     return made
-
-
-def _corrections(file: ModelFile, given: Mapping[str, Glyph], chars: str) -> dict[str, np.ndarray]:
-    """Taken against the plain plan, so that they also fit other designs, bolds and italics."""
-    fitted, generator = manifold.read_if_fitted(file), for_setting_fonts(file)
-    if not (fitted and fitted.precedents):
-        return {}
-    plans = generator.plan(generator.style_of(given), chars)
-    return fitted.precedents.corrections(
-        {char: glyph.metrics for char, glyph in given.items()},
-        {char: plan.box for char, plan in plans.items() if char not in given},
-    )
 
 
 def _guides(given: Mapping[str, Glyph], design: Design, em: int) -> dict[str, Metrics]:
@@ -118,7 +105,8 @@ def _least_certain(made: building.Made, source: Source, charset: str) -> str:
         return float((ink * (1 - ink)).sum() / max(ink.sum(), 1))
 
     given = repertoire.as_known(source.glyphs, charset)
-    ranked = sorted(
-        (char for char in made if is_everyday(char) and char not in given), key=doubt, reverse=True
+    everyday = (
+        c for c in made if c.isalnum() and (c.isascii() or script_of(c) not in (LATIN, None))
     )
+    ranked = sorted((char for char in everyday if char not in given), key=doubt, reverse=True)
     return "".join(ranked[:_LEAST_CERTAIN])

@@ -27,9 +27,14 @@ class Completion:
     added: str
     least_certain: str
 
-    def save(self, path: str | Path) -> None:
-        """Writes .ttf, .otf, .woff2, .woff or .ufo, or a folder for DIR/*.svg and DIR/*.png."""
-        self.font.save(path)
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know: how the source was read, and what could not be kept."""
+        return [*self.source.notes, *self.font.notes]
+
+    def save(self, path: str | Path) -> list[str]:
+        """Writes the format that the path names, and returns what that format could not keep."""
+        return self.font.save(path)
 
     def specimen(self, path: str | Path) -> None:
         """Writes a PNG of the characters, the given ones in red, and some text."""

@@ -7,24 +7,20 @@ from statistics import median
 
 from glyphvae.completion.repertoire import provided
 from glyphvae.fontfile.font import Font
-from glyphvae.glyphs.glyph import Field, Glyph
+from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.scripts import TWINS
 from glyphvae.glyphs.shapes import moved
 from glyphvae.sources.source import Source
-from glyphvae.tracing.trace import trace, trace_each
+from glyphvae.tracing.trace import trace
 
-Made = Mapping[str, Glyph | Field]
-
-
-def traced(made: Made, units_per_em: int) -> dict[str, Outline]:
-    return dict(zip(made, trace_each(made.values(), units_per_em), strict=True))
+Made = Mapping[str, Outline]
 
 
 def extended(source: Source, made: Made, name: str | None) -> Font:
     """The source's own letters, with the glyphs that the model drew for it."""
     given = provided(source.glyphs)
-    outlines = traced({c: made[c] for c in made if c not in given}, source.units_per_em)
+    outlines = {char: outline for char, outline in made.items() if char not in given}
     outlines |= own_outlines(source, made)
     if source.family:
         font = Font.new(outlines, name or source.family, source.units_per_em, source.own)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from tqdm import tqdm
 
-from glyphvae.completion import building, repertoire, restyling, styling
+from glyphvae.completion import building, outlining, repertoire, restyling, styling
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
 from glyphvae.completion.drawing import Drawer
@@ -34,13 +34,16 @@ def finish(
     scripts = repertoire.scripts_of(source, design, file.charset)
     wanted = repertoire.wanted(source, design, file.charset, scripts)
     limit = wanted if chars is None else with_twins(chars)
-    made = draw(file, source, design, "".join(char for char in wanted if char in limit))
+    drawn = draw(file, source, design, "".join(char for char in wanted if char in limit))
+    # A blend's weight is that of neither source.
+    weighed = {} if design.other or not drawn else source.glyphs
+    made = outlining.weighted(weighed, drawn, source.units_per_em, design.controls.change[0])
     if design.redraws:
         font = restyling.restyled(source, made, design, name)
     else:
         font = building.extended(source, made, name)
     given = "".join(source.glyphs)
-    return Completion(font, source, given, font.added, _least_certain(made, source, file.charset))
+    return Completion(font, source, given, font.added, _least_certain(drawn, source, file.charset))
 
 
 def finish_family(
@@ -97,7 +100,7 @@ def _guides(given: Mapping[str, Glyph], design: Design, em: int) -> dict[str, Me
     return guides
 
 
-def _least_certain(made: building.Made, source: Source, charset: str) -> str:
+def _least_certain(made: Mapping[str, Glyph | Field], source: Source, charset: str) -> str:
     """The everyday letters and digits whose ink is greyest, which is how models hedge."""
 
     def doubt(char: str) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 import pathops
 from fontTools.ttLib import TTFont
 
-from glyphvae.completion.building import Made, own_outlines, traced
+from glyphvae.completion.building import Made, own_outlines
 from glyphvae.completion.controls import FAMILY, Controls
 from glyphvae.completion.design import Design
 from glyphvae.completion.parents import Parent
@@ -57,10 +57,7 @@ def restyled(source: Source, made: Made, design: Design, name: str | None) -> Fo
     em = files[0].source.units_per_em if files else source.units_per_em
     name = name or default_name(source, design)
     drawn = _leant(
-        {
-            c: _scaled(o, em / source.units_per_em)
-            for c, o in traced(made, source.units_per_em).items()
-        },
+        {c: _scaled(o, em / source.units_per_em) for c, o in made.items()},
         design,
         em,
     )

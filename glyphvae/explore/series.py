@@ -10,11 +10,11 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from glyphvae.completion import pipeline, repertoire
-from glyphvae.completion.building import traced
 from glyphvae.completion.controls import MOST_FONTS, require_within
 from glyphvae.completion.design import Design
 from glyphvae.completion.drawing import Drawer
 from glyphvae.completion.generator import for_setting_fonts
+from glyphvae.completion.outlining import traced
 from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.fontfile.font import Font

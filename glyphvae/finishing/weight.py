@@ -6,8 +6,9 @@ from statistics import fmean
 
 import numpy as np
 
-from glyphvae.glyphs.offsetting import offset
+from glyphvae.finishing.reshaping.strokes import moves
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.points import Points
 from glyphvae.glyphs.shapes import chords, has_ink
 
 # How much thicker than its font's average a character's stroke measures, in percent: the medians
@@ -56,7 +57,7 @@ def matched(
         if abs(change) < _LEAST_CHANGE or not strokes[char]:
             return outline
         growth = math.expm1(np.clip(change, -_MOST_CHANGE, _MOST_CHANGE))
-        return _thickened(outline, growth * strokes[char])
+        return _thickened(outline, growth, strokes[char])
 
     return {char: changed(char, outline) for char, outline in made.items()}
 
@@ -76,9 +77,11 @@ def _log_weights(strokes: Mapping[str, float], capital: bool) -> list[float]:
     ]
 
 
-def _thickened(outline: Outline, distance: float) -> Outline:
+def _thickened(outline: Outline, growth: float, half_stroke: float) -> Outline:
     """Heights stay aligned. A bare stem's box is its stroke, so the sides are left to move."""
-    path = offset(outline.path, distance, distance)
+    points, pen = Points.of(outline), growth * half_stroke
+    shifts = moves(points.xy, points.ends, (pen, pen), 0.6 * abs(growth))
+    path = points._replace(xy=points.xy + shifts).outline.path
     before, after = outline.metrics, Outline(path, 0).metrics
     scale = before.height / after.height
     return outline._replace(

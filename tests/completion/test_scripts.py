@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from glyphvae.completion import building, repertoire
 from glyphvae.completion.design import Design
+from glyphvae.completion.outlining import traced
 from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.gpos import read_kerning
@@ -169,7 +170,7 @@ def test_an_unspaced_look_alike_takes_its_twins_bearings_and_lends_its_outline(t
     glyph = Glyph(drawing.rasterised((64, 64)), drawing.metrics)
     source = Source(tmp_path, 1000, {"Н": glyph}, {"Н": drawing}, "Drawn")
     assert "H" in repertoire.wanted(source, Design(), WIDE, {"latin", "cyrillic"})
-    font = building.extended(source, {char: seen(char) for char in "HE"}, None)
+    font = building.extended(source, traced({char: seen(char) for char in "HE"}, 1000), None)
     glyphs = drawn(saved(font, tmp_path / "drawn.ttf"), "НH")
     assert glyphs["Н"].metrics == glyphs["H"].metrics and glyphs["H"].metrics.width == 300
     assert glyphs["H"].metrics.left == pytest.approx(seen("H").metrics.left, abs=1)

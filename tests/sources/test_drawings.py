@@ -1,4 +1,4 @@
-"""Folders of drawings, SVG, templates, strips and UFOs."""
+"""Folders of drawings, strips and UFOs."""
 
 import random
 
@@ -9,7 +9,7 @@ from fontfile_samples import alphabet, drawn, kerning, saved
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont, ImageOps
-from sources_samples import SIGHT, assert_is_the_font, lettering, photographed, read, refusal_of
+from sources_samples import SIGHT, assert_is_the_font, lettering, read, refusal_of
 from svg_samples import svg
 
 import glyphvae
@@ -20,7 +20,6 @@ from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import reading
 from glyphvae.sources.names import character_named, characters_named
-from glyphvae.sources.pictures import template
 
 NAMES = {
     "A": ["A", "A_", "a_upper", "cap-a", "U+0041", "u+0041", "uni0041", "0x41", "Capital A"],
@@ -190,44 +189,6 @@ def test_svgs_that_were_written_here_keep_their_spacing_unless_they_overhang(tmp
     for char, (path, advance) in outlines.items():
         assert made[char][1] == advance
         assert made[char][0].bounds == pytest.approx(path.bounds, abs=1)
-
-
-def filled_in(chars):
-    page, font = template.draw_page("letter"), ImageFont.load_default(210)
-    left, top = np.subtract(template.PAPERS["letter"], template.AREA) / 2
-    for char, x, y in template.boxes():
-        if char in chars:
-            at = np.array([left + x + 10, top + y + 17.5]) * template.DOTS_PER_MM
-            ImageDraw.Draw(page).text(tuple(at), char, 30, font, "ms")
-    return page
-
-
-def test_a_template_is_read_upside_down_and_at_an_angle(tmp_path):
-    page = filled_in("Hgy7,").reduce(2)
-    page = page.transform(
-        (1400, 1700),
-        Image.Transform.PERSPECTIVE,
-        (-1.1, 0.1, 1330, -0.05, -1.15, 1800, 2e-5, 5e-5),
-        3,
-        fillcolor=90,
-    )
-    source = read(photographed(page, 1), tmp_path / "a.jpg", quality=90)
-    assert_is_the_font(source, "Hgy7,", 0.7, 30)
-
-
-def test_an_empty_or_partial_template_is_refused(tmp_path):
-    main(["template", f"--out={tmp_path / 't.png'}"])
-    assert "nothing written" in refusal_of(tmp_path / "t.png")
-    filled_in("H").crop((0, 0, 2500, 2000)).reduce(2).save(tmp_path / "half.png")
-    assert "2 corner squares" in refusal_of(tmp_path / "half.png")
-
-
-def test_the_template_is_a_pdf_of_the_papers_size_and_replaces_nothing(tmp_path, refusal):
-    flags = f"--out={tmp_path / 't.pdf'}", "--paper=letter"
-    main(["template", *flags])
-    box = (tmp_path / "t.pdf").read_bytes().split(b"/MediaBox [")[1].split(b"]")[0]
-    assert list(map(float, box.split())) == pytest.approx([0, 0, 612, 792], abs=0.5)
-    assert "already exists" in refusal(main, "template", *flags)
 
 
 def test_a_strip_gives_the_cells_that_are_not_blank(tmp_path):

@@ -11,8 +11,8 @@ from glyphvae.sources.drawings.word import read_word
 from glyphvae.sources.pictures.ink import coverage, shrunk
 from glyphvae.sources.pictures.lettering import read_lettering
 from glyphvae.sources.pictures.strip import CELL
-from glyphvae.sources.pictures.template import read_template
 from glyphvae.sources.source import Source
+from glyphvae.sources.template.reading import read_page, source_of_pages
 
 
 def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Source:
@@ -22,8 +22,8 @@ def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Sou
         return read_lettering(path, picture, text)
     if picture.shape[:2] == (CELL, CELL * len(CAPITALS)):
         return _read_strip(path, picture)
-    if source := read_template(path, picture):
-        return source
+    if page := read_page(path, picture):
+        return source_of_pages(path, [page])
     if not coverage(shrunk(picture, 1000)).any():
         raise InputError(f"{path}: the picture is blank")
     raise InputError(

@@ -8,27 +8,28 @@ from fontTools.misc.transform import Transform
 from glyphvae.glyphs.glyph import Metrics
 from glyphvae.tracing.contours import Contour
 
-_REACH = 0.6  # Pixels from an edge within which ink is taken to lie on it.
 _FLAT_POINTS = 5
 
 
 class Box(NamedTuple):
     low: complex
     high: complex
+    reach: float = 0.6  # Pixels from an edge within which ink is taken to lie on it.
 
     @classmethod
     def of(cls, metrics: Metrics, to_pixels: Transform) -> "Box":
         corners = [(metrics.left, metrics.top), (metrics.right, metrics.bottom)]
-        return cls(*(complex(*point) for point in to_pixels.transformPoints(corners)))
+        low, high = to_pixels.transformPoints(corners)
+        return cls(complex(*low), complex(*high))
 
     def edge(self, outward: complex) -> float:
         """How far the box extends in one of the four axis directions."""
         return max((self.low / outward).real, (self.high / outward).real)
 
-    def snap(self, point: complex, outward: complex, reach: float = _REACH) -> complex:
-        """Moves a point that is near the edge facing `outward` onto it."""
+    def snap(self, point: complex, outward: complex, share: float = 1) -> complex:
+        """Moves a point onto the edge facing `outward`, from within a `share` of the reach."""
         gap = self.edge(outward) - (point / outward).real
-        return point + gap * outward if -2 * _REACH < gap < reach else point
+        return point + gap * outward if -2 * self.reach < gap < share * self.reach else point
 
     def fill(self, contours: list[Contour]) -> list[Contour]:
         """Stretches contours that nearly reach the edges until they do.
@@ -38,7 +39,7 @@ class Box(NamedTuple):
         points = np.concatenate([contour.points for contour in contours])
         left, right, top, bottom = (self._extent(points, outward) for outward in (-1, 1, -1j, 1j))
         size = self.high - self.low
-        if min(left + right, top + bottom) < 8 * _REACH:
+        if min(left + right, top + bottom) < 8 * self.reach:
             return contours
         return [
             contour._replace(
@@ -54,4 +55,6 @@ class Box(NamedTuple):
         heights = (points * outward.conjugate()).real
         outermost = heights[heights > heights.max() - 0.15]
         extent, edge = outermost.sum() / len(outermost), self.edge(outward)
-        return extent if len(outermost) >= _FLAT_POINTS and abs(extent - edge) < _REACH else edge
+        return (
+            extent if len(outermost) >= _FLAT_POINTS and abs(extent - edge) < self.reach else edge
+        )

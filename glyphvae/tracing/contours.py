@@ -15,7 +15,7 @@ _ZOOM = 2
 _SPLINE_STEP = 64
 _BORDER = 5  # Pixels of paper round the raster, so that contours close and probes stay inside.
 # Eight directions, each about a pixel and a half long once zoomed.
-_NEIGHBOURS = [(0, 3), (1, 3), (2, 2), (3, 1), (3, 0), (3, -1), (2, -2), (1, -3)]
+NEIGHBOURS = [(0, 3), (1, 3), (2, 2), (3, 1), (3, 0), (3, -1), (2, -2), (1, -3)]
 _RIDGE_GAIN = 4.0
 _VALLEY_GAIN = 1.5
 # Areas in pixels. A solid dot can be part of the design where a faint smudge of its size is not.
@@ -40,11 +40,11 @@ def find_contours(raster: np.ndarray) -> list[Contour]:
     contours = []
     for line in generator.lines(0.5):
         loop = ((np.asarray(line) + 0.5) / _ZOOM - _BORDER).view(complex)[:, 0]
-        area = _area(loop)
+        area = area_of(loop)
         if -_MIN_HOLE < area < _MIN_DOT:
             continue
-        contour = _measure(_resample(loop), field)
-        if area < 0 or _area(contour.points) > _MIN_SMUDGE or np.median(contour.widths) > 0.8:
+        contour = _measure(resampled(loop), field)
+        if area < 0 or area_of(contour.points) > _MIN_SMUDGE or np.median(contour.widths) > 0.8:
             contours.append(contour)
     return contours
 
@@ -88,7 +88,7 @@ def _lift_thin_features(field: np.ndarray) -> np.ndarray:
     start, stop = 4 * row, flat.size - 4 * row
     middle = flat[start:stop]
     floor, ceiling, spare = np.ones_like(middle), np.zeros_like(middle), np.empty_like(middle)
-    for down, right in _NEIGHBOURS:
+    for down, right in NEIGHBOURS:
         shift = down * row + right
         sides = flat[start - shift : stop - shift], flat[start + shift : stop + shift]
         np.minimum(floor, np.maximum(*sides, out=spare), out=floor)
@@ -102,24 +102,30 @@ def _lift_thin_features(field: np.ndarray) -> np.ndarray:
     return lifted
 
 
-def _area(loop: np.ndarray) -> float:
+def area_of(loop: np.ndarray) -> float:
     """Negative for a hole."""
     return (np.vdot(loop[:-1], loop[1:]) + loop[-1].conjugate() * loop[0]).imag / 2
 
 
-def _resample(loop: np.ndarray) -> np.ndarray:
+def resampled(loop: np.ndarray) -> np.ndarray:
     along = np.append(0, np.abs(loop[1:] - loop[:-1]).cumsum())
     count = round(along[-1] / STEP)
     return np.interp(np.arange(count) * along[-1] / count, along, loop)
 
 
-def _measure(points: np.ndarray, field: np.ndarray) -> Contour:
-    """Moves each side of a hairline to half the stroke's ink mass from its centre."""
+def turns_of(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The radians turned at each point of a loop, and the direction away from the ink there."""
     wrapped = np.concatenate([points[-1:], points, points[:1]])
     steps = wrapped[1:] - wrapped[:-1]
-    turns = np.angle(steps[1:] * steps[:-1].conj())
     outward = -1j * np.exp(1j * np.angle(steps[1:] + steps[:-1]))
-    profile = _sample(field, points + _PROBE[:, None] * outward)
+    return np.angle(steps[1:] * steps[:-1].conj()), outward
+
+
+def _measure(points: np.ndarray, field: np.ndarray) -> Contour:
+    """Moves each side of a hairline to half the stroke's ink mass from its centre."""
+    turns, outward = turns_of(points)
+    probes = points + _PROBE[:, None] * outward
+    profile = sampled(field, (probes + (1 + 1j) * _BORDER) * _ZOOM - (0.5 + 0.5j))
     # Ink that rises again further along the probe belongs to a neighbouring stroke.
     profile[3::-1] = np.minimum.accumulate(profile[3::-1])
     profile[7:] = np.minimum.accumulate(profile[7:])
@@ -131,8 +137,9 @@ def _measure(points: np.ndarray, field: np.ndarray) -> Contour:
     return Contour(points + shift * outward, turns, np.where(thinness > 0.5, widths, np.inf))
 
 
-def _sample(field: np.ndarray, points: np.ndarray) -> np.ndarray:
-    x, y = ((part + _BORDER) * _ZOOM - 0.5 for part in (points.real, points.imag))
+def sampled(field: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Bilinearly, at points inside the array whose first element is at zero."""
+    x, y = points.real, points.imag
     column, row = x.astype(int), y.astype(int)
     flat, stride = field.ravel(), field.shape[1]
     index, across = row * stride + column, x - column

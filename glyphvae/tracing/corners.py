@@ -32,44 +32,57 @@ class _Flank(NamedTuple):
     dip: float  # The height at which it rises again, if it does.
 
 
-class _Peak(NamedTuple):
+class Peak(NamedTuple):
+    """Of curvature. Its `degrees` are negative where the ink is hollow."""
+
     extent: Corner
     degrees: float
-    bluntness: float  # Pixels by which it is wider than a sharp corner could be.
+    width: float
     dips: tuple[float, float]
 
 
-def find_corners(contour: Contour, blur: float) -> list[Corner]:
-    """Peaks of curvature no wider than a sharp corner leaves, in order along the contour.
+def find_peaks(contour: Contour, smoothing: float, least: float) -> list[Peak]:
+    """Those that turn by at least `least` radians a point, in order along the contour.
 
     Indices may run past either end of the contour.
     """
-    turns = smooth(contour.turns, 0.4)
-    count, size, values = len(turns), np.abs(turns), turns.tolist()
+    turns = smooth(contour.turns, smoothing)
+    size, values = np.abs(turns), turns.tolist()
     wrapped = np.concatenate([size[-1:], size, size[:1]])
-    summits = np.flatnonzero((size > 0.12) & (size >= wrapped[:-2]) & (size > wrapped[2:]))
-    peaks = [peak for index in summits.tolist() if (peak := _peak(values, index, blur))]
+    summits = np.flatnonzero((size > least) & (size >= wrapped[:-2]) & (size > wrapped[2:]))
+    return [peak for index in summits.tolist() if (peak := _peak(values, index))]
+
+
+def find_corners(contour: Contour, blur: float) -> list[Corner]:
+    """The peaks that are no wider than a sharp corner leaves in a raster."""
+    peaks, count = find_peaks(contour, 0.4, 0.12), len(contour.turns)
+    turns = [abs(peak.degrees) for peak in peaks]
+    # Inner corners are seldom rounded by design, so they get the benefit of the doubt.
+    bluntness = [
+        peak.width - np.interp(turn, _TURNS, _SPREADS) - 0.4 * blur - 0.2 * (peak.degrees < 0)
+        for peak, turn in zip(peaks, turns, strict=True)
+    ]
     # A ripple on a round terminal is a peak too, but with high ground on either side.
-    sharp = [p.bluntness < 0 and p.degrees > _MIN_TURN + 65 * sum(p.dips) for p in peaks]
+    sharp = [
+        blunt < 0 and turn > _MIN_TURN + 65 * sum(peak.dips)
+        for peak, turn, blunt in zip(peaks, turns, bluntness, strict=True)
+    ]
     for index, peak in enumerate(peaks):
         twin = peaks[index - 1]
         touching = peak.dips[0] and (peak.extent.first - twin.extent.last + 1) % count <= 2
         # The end of a stroke is square or round, never half of each.
-        if touching and peak.degrees + twin.degrees > _STROKE_END:
-            sharp[index - 1] = sharp[index] = peak.bluntness + twin.bluntness < 0
-    return _separated([peak.extent for peak in compress(peaks, sharp)], count)
+        if touching and turns[index] + turns[index - 1] > _STROKE_END:
+            sharp[index - 1] = sharp[index] = bluntness[index] + bluntness[index - 1] < 0
+    return separated([peak.extent for peak in compress(peaks, sharp)], count)
 
 
-def _peak(turns: list[float], index: int, blur: float) -> _Peak | None:
+def _peak(turns: list[float], index: int) -> Peak | None:
     before, after = _flank(turns, index, -1), _flank(turns, index, 1)
     if before is None or after is None:
         return None
     points = 1 + before.share + after.share
-    turn = degrees(abs(turns[index]) * points)
-    # Inner corners are seldom rounded by design, so they get the benefit of the doubt.
-    allowed = float(np.interp(turn, _TURNS, _SPREADS)) + 0.4 * blur + 0.2 * (turns[index] < 0)
     extent = Corner(index - before.reach, index + after.reach)
-    return _Peak(extent, turn, STEP * points - allowed, (before.dip, after.dip))
+    return Peak(extent, degrees(turns[index] * points), STEP * points, (before.dip, after.dip))
 
 
 def _flank(turns: list[float], peak: int, way: int) -> _Flank | None:
@@ -87,7 +100,7 @@ def _flank(turns: list[float], peak: int, way: int) -> _Flank | None:
     return _Flank(_MAX_REACH, share, height)
 
 
-def _separated(corners: list[Corner], count: int) -> list[Corner]:
+def separated(corners: list[Corner], count: int) -> list[Corner]:
     """Makes neighbours that overlap meet at one point."""
     for index in range(len(corners)):
         lap = count if index == 0 else 0

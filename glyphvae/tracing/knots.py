@@ -1,6 +1,5 @@
 """Choosing the on-curve points: sharp corners, the ends of lines, and extrema."""
 
-import cmath
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,11 +7,9 @@ import numpy as np
 
 from glyphvae.tracing.box import Box
 from glyphvae.tracing.contours import Contour, smooth
-from glyphvae.tracing.corners import find_corners
 from glyphvae.tracing.curve_fit import Span
-from glyphvae.tracing.lines import Line, find_lines
-
-_MIN_BULGE = 0.3  # Pixels by which an extremum must stand out to get a point.
+from glyphvae.tracing.edges import Edges
+from glyphvae.tracing.lines import Line, find_lines, tangent_at
 
 
 class Knot(NamedTuple):
@@ -25,20 +22,18 @@ class Knot(NamedTuple):
     starts_line: bool = False
 
 
-def split_into_spans(contour: Contour, box: Box, blur: float, tolerance: float) -> list[Span]:
+def split_into_spans(contour: Contour, edges: Edges) -> list[Span]:
     """The contour from each on-curve point to the next."""
-    count = len(contour.points)
-    corners = find_corners(contour, blur)
+    count, box, corners = len(contour.points), edges.box, edges.corners(contour)
     # Three laps let indices run past the seam in either direction.
     points, smoothed = np.concatenate([contour.points] * 3), smooth(contour.points, 0.5)
-    noise = 0.08 + 0.05 * blur
     if corners:
         ends = [corner.first + count for corner in corners[1:]] + [corners[0].first + 2 * count]
         runs = [(corner.last + count, end) for corner, end in zip(corners, ends, strict=True)]
-        knots = _cornered_knots(points, runs, box, noise)
+        knots = _cornered_knots(points, runs, edges)
     else:
         seam = int(np.abs(smooth(contour.turns, 2)).argmax()) + count
-        lines = find_lines(points, seam + 1, seam + count - 1, box, noise)
+        lines = find_lines(points, seam + 1, seam + count - 1, box, edges.slack)
         knots = _line_knots(points, lines)
         if not knots:
             top = int(smoothed.imag.argmin())
@@ -49,11 +44,11 @@ def split_into_spans(contour: Contour, box: Box, blur: float, tolerance: float) 
         if start.starts_line or end.first - start.last < 1:
             spans.append(Span(start.point, end.point))
             continue
-        for a, b in pairwise([start, *_extrema(smoothed, start, end, box), end]):
+        for a, b in pairwise([start, *_extrema(smoothed, start, end, edges), end]):
             inside = np.arange(a.last, b.first + 1) % count
             guide = _anchored(smoothed[inside], a, b)
             # The two sides of a hairline must not stray far enough to touch.
-            allowed = min(tolerance, 0.35 * contour.widths[inside].min())
+            allowed = min(edges.tolerance, 0.35 * contour.widths[inside].min())
             spans.append(Span(a.point, b.point, a.tangent, b.tangent, guide, allowed))
     return spans
 
@@ -81,12 +76,10 @@ def _line_knots(points: np.ndarray, lines: list[Line]) -> list[Knot]:
     return knots
 
 
-def _cornered_knots(
-    points: np.ndarray, runs: list[tuple[int, int]], box: Box, noise: float
-) -> list[Knot]:
+def _cornered_knots(points: np.ndarray, runs: list[tuple[int, int]], edges: Edges) -> list[Knot]:
     """The corner before each run of points, then the ends of the lines inside the run."""
     count = len(points) // 3
-    lines = [find_lines(points, first, last, box, noise) for first, last in runs]
+    lines = [find_lines(points, first, last, edges.box, edges.slack) for first, last in runs]
     knots = []
     for index, (first, last) in enumerate(runs):
         lap = count if index == 0 else 0
@@ -94,50 +87,14 @@ def _cornered_knots(
         if previous and previous[-1].last == previous_last:
             arriving = previous[-1]
         else:
-            arriving = _tangent(points, previous_last, previous_first)
+            arriving = tangent_at(points, previous_last, previous_first)
         straight = bool(lines[index]) and lines[index][0].first == first
-        leaving = lines[index][0] if straight else _tangent(points, first, last)
-        *cap, tip = _sharpened(points[previous_last - lap : first + 1], arriving, leaving, box)
+        leaving = lines[index][0] if straight else tangent_at(points, first, last)
+        *cap, tip = edges.sharpened(points[previous_last - lap : first + 1], arriving, leaving)
         knots += [Knot(previous_last - lap, first, point, 0, True) for point in cap]
         knots.append(Knot(previous_last - lap, first, tip, 0, straight))
         knots += [knot for knot in _line_knots(points, lines[index]) if first < knot.first < last]
     return knots
-
-
-def _tangent(points: np.ndarray, end: int, other_end: int) -> Line:
-    """The direction of travel at one end of a curve."""
-    inner = end + max(-4, min(4, other_end - end))
-    chord = complex(points[max(end, inner)] - points[min(end, inner)])
-    return Line(end, end, complex(points[end]), cmath.rect(1, cmath.phase(chord)))
-
-
-def _sharpened(rounding: np.ndarray, arriving: Line, leaving: Line, box: Box) -> list[complex]:
-    """The point where two sides meet, or two that cut across if they meet far beyond the ink."""
-    hairpin = (leaving.direction / arriving.direction).real < -0.7
-    tip = arriving.crossing(leaving)
-    if tip is not None and np.abs(rounding - tip).min() < (1.8 if hairpin else 1.5):
-        return [_within(box, tip, arriving, leaving)]
-    if not hairpin:
-        # The sides are offset rather than converging, so a short step joins them.
-        return [arriving.project(complex(rounding[0])), leaving.project(complex(rounding[-1]))]
-    outward = cmath.rect(1, cmath.phase(arriving.direction - leaving.direction))
-    apex = complex(rounding[(rounding / outward).real.argmax()])
-    cut = Line(0, 0, apex - 0.1 * outward, 1j * outward)
-    # A diagonal that ends on the baseline or the x-height is cut level, not square.
-    for axis in (1j, -1j, 1, -1):
-        facing, on_edge = (outward / axis).real, abs(box.edge(axis) - (apex / axis).real) < 0.7
-        if facing > (0.75 if on_edge else 0.98):
-            cut = Line(0, 0, box.snap(cut.centre, axis, 0.8), 1j * axis)
-            break
-    return [side.crossing(cut) or apex for side in (arriving, leaving)]
-
-
-def _within(box: Box, tip: complex, *sides: Line) -> complex:
-    """Puts a corner at the edge of the box on it, unless that would tilt a level side."""
-    for outward in (1, -1, 1j, -1j):
-        if all(side.direction not in (1j * outward, -1j * outward) for side in sides):
-            tip = box.snap(tip, outward, 0.2)
-    return tip
 
 
 def _extremum(points: np.ndarray, index: int, outward: complex, box: Box) -> Knot:
@@ -152,11 +109,11 @@ def _extremum(points: np.ndarray, index: int, outward: complex, box: Box) -> Kno
     previous, point, following = points.take([index - 1, index, index + 1], mode="wrap").tolist()
     tangent = 1j * outward if ((following - previous) / outward).imag > 0 else -1j * outward
     if tangent == 1j * outward:
-        point = box.snap(point, outward, 0.4)
+        point = box.snap(point, outward, 2 / 3)
     return Knot(index, index, point, tangent)
 
 
-def _extrema(points: np.ndarray, start: Knot, end: Knot, box: Box) -> list[Knot]:
+def _extrema(points: np.ndarray, start: Knot, end: Knot, edges: Edges) -> list[Knot]:
     """The leftmost, rightmost, highest and lowest points of each bulge between two knots."""
     run = [
         start.point,
@@ -170,9 +127,9 @@ def _extrema(points: np.ndarray, start: Knot, end: Knot, box: Box) -> list[Knot]
             rise = height - heights[crest]
             if rise * way > 0:
                 crest = index
-            elif abs(rise) > _MIN_BULGE:
+            elif abs(rise) > edges.slack.bulge:
                 if way:
-                    found.append(_extremum(points, start.last + crest - 1, way * axis, box))
+                    found.append(_extremum(points, start.last + crest - 1, way * axis, edges.box))
                 way, crest = (1 if rise > 0 else -1), index
     knots = [start]
     for knot in sorted(found, key=lambda knot: knot.first):

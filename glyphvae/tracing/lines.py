@@ -1,6 +1,7 @@
 """The straight stretches of a contour."""
 
 import cmath
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,19 @@ from glyphvae.tracing.contours import STEP
 
 _MIN_POINTS = 14  # In a line that runs into a curve.
 _GRID = 36  # Places along a run at which a line may start or stop, before it is trimmed.
+
+
+class Slack(NamedTuple):
+    """How far points may stray from a line: as a root mean square if it is short, and at most.
+
+    An extremum must stand out by `bulge` to get a point. `shortest` multiplies the length that a
+    line needs in order to run into a curve.
+    """
+
+    noise: float
+    limit: float = math.inf
+    bulge: float = 0.3
+    shortest: float = 1
 
 
 class Line(NamedTuple):
@@ -38,34 +52,46 @@ def nearest_axis(direction: complex) -> complex:
     return 1j if direction.imag > 0 else -1j
 
 
-def find_lines(points: np.ndarray, first: int, last: int, box: Box, noise: float) -> list[Line]:
+def tangent_at(points: np.ndarray, end: int, other_end: int) -> Line:
+    """The direction of travel at one end of a curve."""
+    inner = end + max(-4, min(4, other_end - end))
+    chord = complex(points[max(end, inner)] - points[min(end, inner)])
+    return Line(end, end, complex(points[end]), cmath.rect(1, cmath.phase(chord)))
+
+
+def find_lines(points: np.ndarray, first: int, last: int, box: Box, slack: Slack) -> list[Line]:
     """The lines, in order, between two corners or round a contour that has none."""
     if last - first < 4:
         chord = complex(points[last + 1] - points[first - 1])
         centre = complex(points[first : last + 1].mean())
-        return [_aligned(Line(first, last, centre, cmath.rect(1, cmath.phase(chord))), box)]
-    if whole := _straight(points, first, last, noise):
-        return [_aligned(whole, box)]
+        whole: Line | None = Line(first, last, centre, cmath.rect(1, cmath.phase(chord)))
+    else:
+        whole = _straight(points, first, last, slack)
+    if whole:
+        return [_aligned(points, whole, box, slack)]
     if last - first <= _MIN_POINTS:
         return []
     lines: list[Line] = []
-    for span in sorted(_spans(points, first, last, noise)):
+    lenient = slack._replace(noise=1.3 * slack.noise)
+    for span in sorted(_spans(points, first, last, slack.noise)):
         # A stem that wavers is found in pieces.
-        if lines and (joined := _straight(points, lines[-1].first, span[1], 1.3 * noise)):
+        if lines and (joined := _straight(points, lines[-1].first, span[1], lenient)):
             span = lines.pop().first, joined.last
-        if line := _settle(points, span, first, last, noise):
+        if (line := _settle(points, span, first, last, slack.noise)) and _holds(
+            points, line, slack
+        ):
             lines.append(line)
-    aligned = (_aligned(line, box) for line in lines)
-    return [line for line in aligned if _is_deliberate(line, first, last)]
+    aligned = (_aligned(points, line, box, slack) for line in lines)
+    return [line for line in aligned if _is_deliberate(line, first, last, slack)]
 
 
-def _is_deliberate(line: Line, first: int, last: int) -> bool:
+def _is_deliberate(line: Line, first: int, last: int, slack: Slack) -> bool:
     """Whether a line that runs into curves is too long to be just a flat part of them."""
     smooth_ends = (line.first > first) + (line.last < last)
     slope = abs((line.direction / nearest_axis(line.direction)).imag)
     # A slanted stretch may be the spine of an S, and a barely slanted one the side of a bowl.
     pixels_per_end = 2.5 if slope == 0 else 8 if slope < 0.08 else 6
-    return STEP * (line.last - line.first) >= 3 + smooth_ends * pixels_per_end
+    return STEP * (line.last - line.first) >= 3 + smooth_ends * pixels_per_end * slack.shortest
 
 
 def _allowance(noise: float, count: Any) -> Any:
@@ -73,10 +99,17 @@ def _allowance(noise: float, count: Any) -> Any:
     return noise * (1 + STEP * count / 40)
 
 
-def _straight(points: np.ndarray, first: int, last: int, noise: float) -> Line | None:
+def _straight(points: np.ndarray, first: int, last: int, slack: Slack) -> Line | None:
     line = _fit(points, first, last)
     offsets = _offsets(points[first : last + 1], line)
-    return line if offsets @ offsets / len(offsets) < _allowance(noise, len(offsets)) ** 2 else None
+    is_near = offsets @ offsets / len(offsets) < _allowance(slack.noise, len(offsets)) ** 2
+    return line if is_near and _holds(points, line, slack) else None
+
+
+def _holds(points: np.ndarray, line: Line, slack: Slack) -> bool:
+    if slack.limit == math.inf:
+        return True
+    return np.abs(_offsets(points[line.first : line.last + 1], line)).max(initial=0) < slack.limit
 
 
 def _fit(points: np.ndarray, first: int, last: int) -> Line:
@@ -142,10 +175,12 @@ def _settle(
     return line._replace(first=start, last=stop)
 
 
-def _aligned(line: Line, box: Box) -> Line:
+def _aligned(points: np.ndarray, line: Line, box: Box, slack: Slack) -> Line:
     """Makes a line exactly level or upright, and puts it on the box, if it nearly is."""
     axis = nearest_axis(line.direction)
     slope = abs((line.direction / axis).imag)
     if slope > min(0.02 + 0.45 / (STEP * (line.last - line.first) + 0.5), 0.3):
         return line
-    return line._replace(centre=box.snap(line.centre, -1j * axis), direction=axis)
+    level = line._replace(direction=axis)
+    on_box = level._replace(centre=box.snap(line.centre, -1j * axis))
+    return next((choice for choice in (on_box, level) if _holds(points, choice, slack)), line)

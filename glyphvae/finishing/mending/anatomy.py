@@ -6,7 +6,7 @@ import numpy as np
 
 from glyphvae.finishing.mending.bridges import count_holes
 from glyphvae.glyphs.scripts import TWINS
-from glyphvae.tracing.trace import edges_of
+from glyphvae.tracing.raster_edges import edges_of
 
 # The pieces and holes that a character has in a plain font. benchmarks/anatomy.py counts them.
 _FORMS = {

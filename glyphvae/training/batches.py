@@ -16,14 +16,17 @@ from glyphvae.training.augmentation import Batch, augment
 from glyphvae.training.restyling.painter import Painter
 from glyphvae.training.restyling.restyler import Plan, Restyler
 
-# The odds of a target that is also observed. With few targets a font, none is spent on a glyph that
-# the decoder could copy, but in a pair of styles that is how it learns to keep a given form.
-_COPIED, _RESTYLED_COPY = 0.1, 25.0
+# Redrawing an observed glyph in the other style of a pair teaches it to keep a given form.
+_RESTYLED_COPY = 25.0
 _PER_FONT = ("noise", "attends", "change")
 
 
 class Batches:
     """Draws batches, in the layout that `FontModel` describes, from some rows of a corpus."""
+
+    # The odds of a target that is also observed. With few targets a font, none is spent on a glyph
+    # that the decoder could copy.
+    COPIED = 0.1
 
     def __init__(
         self,
@@ -36,7 +39,7 @@ class Batches:
         self.targets = targets or preset.targets_per_font or len(corpus.charset)
         self.corpus, self.rows, self.preset, self.seed = corpus, rows, preset, seed
         self.odds = Odds(corpus, rows)
-        self.restyler = Restyler(corpus, rows, preset.restyled, Painter(corpus.raster_size, MARGIN))
+        self.restyler = Restyler(corpus, rows, preset.restyled, self._painter())
         # A sliver can vanish when its overlaps are removed.
         self.present = corpus.present & (corpus.curve_counts is None or corpus.curve_counts > 0)
 
@@ -46,25 +49,19 @@ class Batches:
         rows, target_rows = np.array([plan.rows for plan in plans]).T
         change = np.array([plan.change for plan in plans], np.float32)
         ids = self._observed(rng, self.present[rows])
-        copied = np.where(change[:, :1], _RESTYLED_COPY, _COPIED)
+        copied = np.where(change[:, :1], _RESTYLED_COPY, self.COPIED)
         odds = self.odds.targets * np.where(as_mask(ids, len(self.corpus.charset)), copied, 1)
         wanted = draw_columns(rng, odds * self.present[target_rows], self.targets)
         batch = {
             "ids": ids,
-            "rasters": self.corpus.ink(rows[:, None], ids),
-            "metrics": self.corpus.metrics[rows[:, None], ids],
             "wanted": wanted,
-            "target_rasters": self.corpus.ink(target_rows[:, None], wanted),
-            "target_metrics": self.corpus.metrics[target_rows[:, None], wanted],
             "noise": rng.standard_normal((len(rows), self.preset.latent_size), np.float32),
             "attends": np.ones(len(rows), bool),
             "change": change,
         }
-        for font, plan in enumerate(plans):
-            if plan.look:
-                self._repaint(rng, {name: values[font] for name, values in batch.items()}, plan)
+        batch |= self._glyphs(rng, plans, ids, wanted)
         if self.preset.augment:
-            augment(rng, batch)
+            self._augment(rng, batch)
         return batch
 
     def signature(self, fonts: int | None = None) -> dict[str, tf.TensorSpec]:
@@ -89,11 +86,32 @@ class Batches:
 
         return tf.data.Dataset.counter(first_step).map(load).prefetch(2)
 
-    def _repaint(self, rng: np.random.Generator, font: Batch, plan: Plan) -> None:
-        given, wanted = (ids[ids >= 0] for ids in (font["ids"], font["wanted"]))
-        painted, shown = self.restyler.paint(rng, plan, given, wanted), len(given)
-        for name, values in (("rasters", painted.coverage()), ("metrics", painted.metrics)):
-            font[name][:shown], font[f"target_{name}"][: len(wanted)] = np.split(values, [shown])
+    def _painter(self) -> Painter:
+        return Painter(self.corpus.raster_size, MARGIN)
+
+    def _glyphs(
+        self, rng: np.random.Generator, plans: list[Plan], ids: np.ndarray, wanted: np.ndarray
+    ) -> Batch:
+        """The corpus's own, but for the fonts that take a new look."""
+        rows, target_rows = np.array([plan.rows for plan in plans]).T[..., None]
+        glyphs = {
+            "rasters": self.corpus.ink(rows, ids),
+            "metrics": self.corpus.metrics[rows, ids],
+            "target_rasters": self.corpus.ink(target_rows, wanted),
+            "target_metrics": self.corpus.metrics[target_rows, wanted],
+        }
+        for font, plan in enumerate(plans):
+            if not plan.look:
+                continue
+            given, asked = (columns[columns >= 0] for columns in (ids[font], wanted[font]))
+            painted = self.restyler.paint(rng, plan, given, asked)
+            for name, values in (("rasters", painted.coverage()), ("metrics", painted.metrics)):
+                glyphs[name][font, : len(given)] = values[: len(given)]
+                glyphs[f"target_{name}"][font, : len(asked)] = values[len(given) :]
+        return glyphs
+
+    def _augment(self, rng: np.random.Generator, batch: Batch) -> None:
+        augment(rng, batch)
 
     def _rows(self, rng: np.random.Generator, step: int) -> np.ndarray:
         """The fonts of a step: by their odds, or from an endless series of shuffled epochs."""

@@ -38,7 +38,7 @@ class Cluster:
         )
         batches = iter(self.strategy.experimental_distribute_dataset(dataset.with_options(options)))
 
-        @tf.function
+        @tf.function(autograph=False)
         def step() -> Tensors:
             shares = self.strategy.run(model.train_step, (next(batches),))
             return {k: self.strategy.reduce("SUM", v, axis=None) for k, v in shares.items()}

@@ -4,7 +4,6 @@ import dataclasses
 import hashlib
 import json
 import logging
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +16,7 @@ import tensorflow as tf
 from glyphvae import modelfile
 from glyphvae.corpus.corpus import Corpus
 from glyphvae.errors import InputError
-from glyphvae.files import SCRATCH_PREFIX
+from glyphvae.files import remove_scratch
 from glyphvae.model import saving
 from glyphvae.model.font_model import FontModel
 from glyphvae.presets import Preset
@@ -30,12 +29,17 @@ _log = logging.getLogger(__name__)
 
 def origin_of(corpus: Corpus, run: RunSettings) -> dict[str, Any]:
     """What, beside the preset, must stay the same for a run to be resumed."""
-    listing = json.dumps([corpus.charset, [(f["file"], f["split"]) for f in corpus.fonts]])
     return {
-        "data": hashlib.sha256(listing.encode()).hexdigest()[:16],
+        "data": corpus.digest(),
         "seed": run.seed,
         "start_from": run.start_from and run.start_from.name,
     }
+
+
+def _listing_digest(corpus: Corpus) -> str:
+    """All that older checkpoints know of their data."""
+    listing = json.dumps([corpus.charset, [(f["file"], f["split"]) for f in corpus.fonts]])
+    return hashlib.sha256(listing.encode()).hexdigest()[:16]
 
 
 class RunFolder:
@@ -52,15 +56,16 @@ class RunFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             with filelock.FileLock(self.path / ".lock", blocking=False):
-                for left_by_a_kill in list(self.path.rglob(f"{SCRATCH_PREFIX}*")):
-                    shutil.rmtree(left_by_a_kill)
+                remove_scratch(self.path)
                 self._board = tf.summary.create_file_writer(str(self.path / "tensorboard"))
                 yield
                 self._board.close()
         except filelock.Timeout as error:
             raise InputError(f"{self.path}: another run is training in this folder") from error
 
-    def resumable(self, preset: Preset, origin: dict[str, Any]) -> modelfile.ModelFile | None:
+    def resumable(
+        self, preset: Preset, origin: dict[str, Any], corpus: Corpus
+    ) -> modelfile.ModelFile | None:
         """The newest whole checkpoint, which must be of this very run; None in a new folder."""
         checkpoint = self._latest()
         if checkpoint is None:
@@ -69,7 +74,11 @@ class RunFolder:
                     f"{self.best_model}: has no checkpoint; choose another --model_dir"
                 )
             return None
+        if "origin" not in checkpoint.record:
+            raise InputError(f"{checkpoint.path}: not a checkpoint of a training run")
         before = dataclasses.asdict(checkpoint.preset) | checkpoint.record["origin"]
+        if before["data"] == _listing_digest(corpus):
+            before["data"] = origin["data"]
         for name, value in (dataclasses.asdict(preset) | origin).items():
             if before[name] != value:
                 raise InputError(

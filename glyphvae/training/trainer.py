@@ -17,34 +17,34 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 
 from glyphvae import modelfile
 from glyphvae.corpus.corpus import Corpus
-from glyphvae.corpus.neighbours import hard_subset
 from glyphvae.errors import InputError
 from glyphvae.model import saving
 from glyphvae.model.font_model import FontModel
 from glyphvae.model.tensors import Tensors
-from glyphvae.presets import Preset
+from glyphvae.presets import FlowPreset, Preset
 from glyphvae.run_settings import RunSettings
-from glyphvae.training.batches import Batches
+from glyphvae.training.averaging import Averages
 from glyphvae.training.cluster import Cluster
+from glyphvae.training.flow_batches import batches_for
 from glyphvae.training.optimizers import make_optimizer
 from glyphvae.training.precision import precision
 from glyphvae.training.progress import Progress
 from glyphvae.training.run_folder import RunFolder, origin_of
 from glyphvae.training.transfer import take_over
-from glyphvae.training.validation import Validation
+from glyphvae.training.validation import Validation, dev_rows, judging_rows
 
 CHECKPOINT_SECONDS = 45
 # A large model's checkpoints come less often, to keep their share of the time small.
 CHECKPOINT_SHARE = 1 / 30
 _LOG_EVERY = 20
-_TYPICAL_METRICS_FONTS = 5000
+_TYPICAL_METRICS_FONTS, _TYPICAL_BATCHES = 5000, 8
 _BAR = "{l_bar}{bar}| {elapsed}, {remaining} left{postfix}"
 _log = logging.getLogger(__name__)
 
 
 def train(corpus: Corpus, preset: Preset, run: RunSettings) -> Path | None:
     """Trains, or resumes the run in `run.model_dir`. The chief returns the best model's path."""
-    if preset.restyled and corpus.curves is None:
+    if preset.restyled and corpus.curves is None and not isinstance(preset, FlowPreset):
         _log.info("The data has no outlines, so its fonts are not restyled.")
         preset = preset.changed({"restyled": 0.0})
     cluster, folder = Cluster(run.strategy, preset), RunFolder(run.model_dir)
@@ -67,28 +67,26 @@ class Trainer:
         self, corpus: Corpus, preset: Preset, run: RunSettings, cluster: Cluster, folder: RunFolder
     ) -> None:
         self.preset, self.run, self.cluster, self.folder = preset, run, cluster, folder
-        train_rows, dev_rows = corpus.split("train"), corpus.split("dev")
+        train_rows = corpus.split("train")
         if not len(train_rows):
             raise InputError("the data has no font in its train split")
-        if not len(dev_rows):
-            _log.warning("The data has no dev split, so training fonts stand in for it.")
-            dev_rows = train_rows
-        self.batches = Batches(corpus, train_rows, preset, run.seed)
+        self.batches = batches_for(preset)(corpus, train_rows, preset, run.seed)
+        dev = dev_rows(corpus)
 
         origin = origin_of(corpus, run)
-        checkpoint = folder.resumable(preset, origin)
+        checkpoint = folder.resumable(preset, origin, corpus)
         with cluster.strategy.scope(), precision(run.precision, preset):
-            self.model = self._build(corpus, checkpoint)
+            self.model, self.averages = self._build(corpus, checkpoint)
         self.model.lanes = cluster.lanes
         if checkpoint:
             self.progress = Progress(**checkpoint.record)
             _log.info("Resuming %s from step %d.", folder.path, self.progress.step)
         else:
-            self.progress = Progress(origin, hard_subset(corpus, dev_rows).tolist())
+            self.progress = Progress(origin, judging_rows(corpus, dev).tolist())
         if sum(cluster.largest(self.progress.step, -self.progress.step)):
             raise InputError(f"{folder.path}: must be one folder that every worker can read")
 
-        self.validation = Validation(preset, corpus, dev_rows, np.array(self.progress.hard_dev))
+        self.validation = Validation(preset, corpus, dev, np.array(self.progress.hard_dev))
         self._recent: dict[str, list[float]] = defaultdict(list)
         self._checkpoint_due = 0.0
         _log.info(
@@ -100,7 +98,9 @@ class Trainer:
             cluster.lanes,
         )
 
-    def _build(self, corpus: Corpus, checkpoint: modelfile.ModelFile | None) -> FontModel:
+    def _build(
+        self, corpus: Corpus, checkpoint: modelfile.ModelFile | None
+    ) -> tuple[FontModel, Averages]:
         keras.utils.set_random_seed(self.run.seed)
         model = saving.create(self.preset, corpus.charset)
         if self.run.start_from and not checkpoint:
@@ -108,11 +108,13 @@ class Trainer:
         if not checkpoint:
             rows = self.batches.rows
             model.adapt(corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]])
+            model.adapt_to_batches(self.batches[step] for step in range(_TYPICAL_BATCHES))
         model.compile(make_optimizer(self.preset), auto_scale_loss=False)
+        averages = Averages(model)
         model.optimizer.build(model.trainable_weights)
         if checkpoint:
             saving.load_weights(model, checkpoint)
-        return model
+        return model, averages
 
     def train(self) -> None:
         progress = self.progress
@@ -149,8 +151,9 @@ class Trainer:
         rate = self.progress.learning_rate(self.preset, self.run)
         self.model.optimizer.learning_rate = rate
         terms = {name: float(value) for name, value in step().items()}
-        self._require_finite([terms["loss"]])
+        self._require_finite(list(terms.values()))
         self.progress.step += 1
+        self.averages.update(self.progress.step)
         throughput = self.preset.fonts_per_batch / (time.perf_counter() - started)
         for name, value in (
             terms | {"learning_rate": rate, "fonts_per_second": throughput}
@@ -168,12 +171,12 @@ class Trainer:
     def _validate(self) -> None:
         if not self.cluster.is_chief:
             return
-        weights = self.model.get_weights()
+        weights = self.averages.weights()
         self._require_finite(weights)
         self.validation.model.set_weights(weights)
         scores, step = self.validation.scores(), self.progress.step
         self.folder.log("dev", scores | {"completions": self.validation.picture()}, step)
-        _log.info("Step %d, dev: %s", step, ", ".join(f"{k} {v:.1f}" for k, v in scores.items()))
+        _log.info("Step %d, dev: %s", step, ", ".join(f"{k} {v:.5g}" for k, v in scores.items()))
         self.progress.note(scores)
         if self.progress.validations_since_best() == 0:
             self.folder.save_best(self.validation.model, self.progress)

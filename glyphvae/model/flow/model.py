@@ -134,7 +134,7 @@ class FlowModel(FontModel):
 
     def train_step(self, batch: Tensors) -> Tensors:
         with tf.GradientTape() as tape:
-            terms = share_of_mean(self._losses(batch))
+            terms = share_of_mean(self._terms(batch))
             objective = terms["loss"] + terms["planning"]
         planning = self.planner.trainable_weights
         drawing = self.encoder.trainable_weights + self.denoiser.trainable_weights
@@ -144,7 +144,7 @@ class FlowModel(FontModel):
         return terms
 
     def test_step(self, batch: Tensors) -> Tensors:
-        return share_of_mean(self._losses(batch))
+        return share_of_mean(self._terms(batch))
 
     def graphs(self) -> dict[str, Graph]:
         def encode(inputs: Tensors) -> Tensors:
@@ -202,7 +202,7 @@ class FlowModel(FontModel):
         expected = ops.tanh(fields)
         return expected + (next_level / level) * (noisy - expected), fields
 
-    def _losses(self, batch: Tensors) -> Tensors:
+    def _terms(self, batch: Tensors) -> Tensors:
         """Each font's. `loss` chooses the best model, so it omits the far larger `planning`."""
         read, ids = self.encode(batch), ops.maximum(batch["wanted"], 0)
         style = read["memory"] | {

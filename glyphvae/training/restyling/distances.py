@@ -20,22 +20,38 @@ def signed_distances(edges: Edges, pixels: np.ndarray) -> np.ndarray:
     ends = np.full((padded * _EDGES_A_RUN, 2), 1e3, np.complex64)
     shifts = _EDGES_A_RUN * firsts - (counts.cumsum() - counts)
     ends[np.arange(len(edges.owners)) + shifts[edges.owners]] = edges.ends
-    table = ends.view(np.float32).reshape(padded, _EDGES_A_RUN, 4)
+    table = ends.view(np.float32).reshape(-1, _RUNS_A_CALL, _EDGES_A_RUN, 4)
     glyphs = np.pad(np.repeat(np.arange(len(runs)), runs), (0, padded - total))
     x, y = (part.astype("f4").reshape(len(pixels), -1) for part in (pixels.real, pixels.imag))
 
-    calls = [slice(start, start + _RUNS_A_CALL) for start in range(0, padded, _RUNS_A_CALL)]
-    signed = np.concatenate([_nearest(table[c], x[glyphs[c]], y[glyphs[c]]) for c in calls])
-    own = np.split(signed, firsts[1:])
+    signed = np.asarray(_every_call(table, glyphs.reshape(-1, _RUNS_A_CALL), x, y))
+    own = np.split(signed.reshape(padded, -1)[:total], firsts[1:])
     nearest = np.sqrt([np.abs(glyph).min(axis=0) for glyph in own])
     inside = np.array([np.logical_xor.reduce(glyph > 0) for glyph in own])
     return np.where(inside, nearest, -nearest).reshape(pixels.shape)
 
 
+@tf.function(
+    autograph=False,
+    input_signature=[
+        tf.TensorSpec((None, _RUNS_A_CALL, _EDGES_A_RUN, 4)),
+        tf.TensorSpec((None, _RUNS_A_CALL), tf.int64),
+        *[tf.TensorSpec((None, None))] * 2,
+    ],
+)
+def _every_call(tables: Tensor, glyphs: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """Made from Python, a call would cost nearly as much as its arithmetic."""
+
+    def call(own: tuple[Tensor, Tensor]) -> Tensor:
+        return _nearest(own[0], tf.gather(x, own[1]), tf.gather(y, own[1]))
+
+    return tf.map_fn(call, (tables, glyphs), fn_output_signature=tf.float32)
+
+
 @tf.function(jit_compile=True, autograph=False)
 def _nearest(table: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """The least squared distance to a run of edges, positive where a ray crosses an odd number."""
-    nearest, odd = tf.fill(x.shape, np.inf), tf.zeros(x.shape, tf.bool)
+    nearest, odd = tf.fill(tf.shape(x), np.inf), tf.zeros_like(x, tf.bool)
     for edge in tf.unstack(table[..., None], axis=1):
         x0, y0, x1, y1 = tf.unstack(edge, axis=1)
         dx, dy, across, up = x1 - x0, y1 - y0, x - x0, y - y0

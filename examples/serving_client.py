@@ -13,21 +13,22 @@ from typing import Any
 
 import numpy as np
 
-from glyphvae import InputError
-from glyphvae.completion import building, repertoire
+from glyphvae import InputError, modelfile
+from glyphvae.completion import building, outlining, repertoire
 from glyphvae.completion.design import Design
 from glyphvae.finishing.harmonise import harmonise
 from glyphvae.finishing.mending.mend import mend
 from glyphvae.fontfile.destination import check_destination
-from glyphvae.glyphs.charsets import LATIN, most_telling
-from glyphvae.glyphs.glyph import Glyph, Metrics, stack
+from glyphvae.glyphs.charsets import most_telling
+from glyphvae.glyphs.glyph import Field, Glyph, Metrics, stack
+from glyphvae.presets import PRESETS
 from glyphvae.sources import reading
 from glyphvae.sources.source import Sight, Source
 
 
-def request_for(source: Source) -> dict[str, Any]:
+def request_for(source: Source, most_observed: int) -> dict[str, Any]:
     """One font as one instance. An unknown advance goes as NaN, which Serving's JSON allows."""
-    observed = most_telling("".join(source.glyphs))
+    observed = most_telling("".join(source.glyphs), most_observed)
     rasters, metrics, _ = stack(source.glyphs, observed)
     instance = {
         "rasters": rasters.astype(float).round(4).tolist(),
@@ -37,17 +38,19 @@ def request_for(source: Source) -> dict[str, Any]:
     return {"signature_name": "serving_default", "instances": [instance]}
 
 
-def glyphs_in(response: dict[str, Any]) -> dict[str, Glyph]:
+def glyphs_in(response: dict[str, Any]) -> dict[str, Glyph | Field]:
+    """A flow model's fields trace more exactly than its rasters."""
     drawn = response["predictions"][0]
-    rows = zip(drawn["characters"], drawn["rasters"], drawn["metrics"], strict=True)
-    return {char: Glyph(np.array(raster, np.float32), Metrics(*box)) for char, raster, box in rows}
+    kind, name = (Field, "fields") if "fields" in drawn else (Glyph, "rasters")
+    rows = zip(drawn["characters"], drawn[name], drawn["metrics"], strict=True)
+    return {char: kind(np.array(pixels, np.float32), Metrics(*box)) for char, pixels, box in rows}
 
 
 def post(url: str, body: dict[str, Any]) -> dict[str, Any]:
     headers = {"Content-Type": "application/json"}
     request = urllib.request.Request(url, json.dumps(body).encode(), headers)
     try:
-        with urllib.request.urlopen(request, timeout=60) as response:
+        with urllib.request.urlopen(request, timeout=600) as response:
             return json.load(response)
     except urllib.error.HTTPError as error:
         raise InputError(f"{url}: {' '.join(error.read().decode().split())}") from error
@@ -62,18 +65,23 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--url", default="http://localhost:8501/v1/models/glyphvae:predict")
     parser.add_argument("--text", help="what a picture of lettering says")
     parser.add_argument("--charset", type=Path, help="a model's assets.extra/charset.txt")
-    parser.add_argument("--raster_size", type=int, default=64, help="of the model's input")
+    parser.add_argument("--preset", choices=PRESETS, help="that of a model other than the shipped")
     options = parser.parse_args(arguments)
     try:
         check_destination(options.out, options.source)
-        charset = options.charset.read_text("utf-8") if options.charset else LATIN
-        source = reading.read(options.source, Sight(charset, options.raster_size), options.text)
-        drawn = glyphs_in(post(options.url, request_for(source)))
+        shipped = modelfile.inspect()
+        charset = options.charset.read_text("utf-8") if options.charset else shipped.charset
+        preset = PRESETS[options.preset] if options.preset else shipped.preset
+        source = reading.read(options.source, Sight(charset, preset.raster_size), options.text)
+        drawn = glyphs_in(post(options.url, request_for(source, preset.most_observed)))
         scripts = repertoire.scripts_of(source, Design(), charset)
         made = {char: drawn[char] for char in repertoire.wanted(source, Design(), charset, scripts)}
         boxes = harmonise(*({c: g.metrics for c, g in f.items()} for f in (source.glyphs, made)))
-        made = {char: Glyph(glyph.raster, boxes[char]) for char, glyph in made.items()}
-        font = building.extended(source, mend(source.glyphs, made), None)
+        made = {char: glyph._replace(metrics=boxes[char]) for char, glyph in made.items()}
+        if all(isinstance(glyph, Glyph) for glyph in made.values()):
+            made = mend(source.glyphs, made)
+        outlines = outlining.weighted(source.glyphs, made, source.units_per_em, 0)
+        font = building.extended(source, outlines, None)
         font.save(options.out)
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")

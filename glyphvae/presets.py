@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Self, cast
 
 from glyphvae.errors import InputError
+from glyphvae.glyphs.charsets import MOST_OBSERVED
 
 # Of the flow model's batches, the percentages that show it 1, 2, … 16 glyphs.
 _PERCENT_OBSERVING = (5, 7, 7, 9, 8, 8, 8, 13, 4, 4, 3, 4, 2, 2, 2, 14)
@@ -41,6 +42,7 @@ class Preset:
 
     # Constants, but for the networks that declare them as fields.
     raster_size = 64
+    most_observed = MOST_OBSERVED
     latent_size = 32
     targets_per_font = 0
     forms = 1
@@ -130,6 +132,7 @@ class FlowPreset(Preset):
     steps: int = 30_000
 
     raster_size = 124
+    most_observed = len(_PERCENT_OBSERVING)
 
 
 _KINDS: dict[str, type[Preset]] = {
@@ -212,7 +215,7 @@ DEFAULT = SmallPreset(
     observed_counts=(1, 2, 3, 4, 6, 8, 8, 8, 8, 16),
     targets_per_font=8,
     augment=True,
-    restyled=0.6,
+    restyled=0.4,
     learning_rate=2.5e-3,
     weight_decay=0.05,
     clip_norm=10_000.0,

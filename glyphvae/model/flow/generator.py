@@ -12,9 +12,6 @@ from glyphvae.model.graphs import Arrays, Runner, side_by_side
 from glyphvae.model.styles import Planned, Style, StyleArithmetic
 from glyphvae.presets import FlowPreset
 
-# Training shows it no more.
-MOST_GIVEN = 16
-
 
 class FlowGenerator(StyleArithmetic):
     """A plan's `form` is its `choice`. The usual design starts from no noise, and others from some.
@@ -31,7 +28,8 @@ class FlowGenerator(StyleArithmetic):
         self._last_remembered: tuple[np.ndarray | None, Arrays] = None, {}
 
     def style_of(self, given: Mapping[str, Glyph]) -> Style:
-        read = self._run("encode", self._arrays(given, self._telling(given, MOST_GIVEN)))
+        shown = self._telling(given, self._preset.most_observed)
+        read = self._run("encode", self._arrays(given, shown))
         return read | self._unchanged() | {"seeing": np.ones(1, np.float32)}
 
     def style_at(self, z: np.ndarray, units_per_em: float) -> Style:

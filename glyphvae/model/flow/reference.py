@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from glyphvae.errors import InputError
+from glyphvae.model.flow.sizes import Sizes
 from glyphvae.presets import FLOW, FlowPreset
 
 if TYPE_CHECKING:
@@ -52,9 +53,15 @@ class Reference(NamedTuple):
             forms = len(self.tensors["planner.forms.bias"]) // 11
         except (KeyError, ValueError, TypeError) as error:
             raise InputError("not the flow model's weights") from error
-        depth = sum(bool(re.fullmatch(r"blocks\.\d+\.film\.bias", name)) for name in self.tensors)
-        sizes = {"width": style / 256, "latent_size": latent, "forms": forms, "depth": depth}
-        return FLOW.changed(sizes)
+        pattern = re.compile(r"blocks\.\d+\.mlp\.up\.weight")
+        blocks = [x.shape for name, x in self.tensors.items() if pattern.fullmatch(name)]
+        sizes = {"width": style / 256, "latent_size": latent, "forms": forms, "depth": len(blocks)}
+        preset = FLOW.changed(sizes)
+        # Or a small file could have a huge network built for it.
+        token = Sizes.of(preset).token
+        if set(blocks) != {(4 * token, token)}:
+            raise InputError("its blocks do not fit the flow model")
+        return preset
 
     def load_into(self, model: "FlowModel") -> None:
         """Refuses tensors that do not set every weight, each once."""

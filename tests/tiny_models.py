@@ -6,14 +6,15 @@ import numpy as np
 
 from glyphvae.model import saving
 from glyphvae.presets import PRESETS
-from glyphvae.training.batches import Batches
+from glyphvae.training.flow_batches import batches_for
 
 SMALL = {"width": 0.0625, "fonts_per_batch": 4, "latent_size": 8, "embedding_size": 8}
+_SMALL_FLOW = {"depth": 1, "targets_per_font": 2, "observed_counts": (1, 2)}
 
 
 def tiny_preset(name, **changes):
     own = {key: value for key, value in SMALL.items() if key in asdict(PRESETS[name])}
-    return PRESETS[name].changed(own | changes)
+    return PRESETS[name].changed(own | (_SMALL_FLOW if name == "flow" else {}) | changes)
 
 
 def tiny_model(name, corpus, **changes):
@@ -27,7 +28,7 @@ def tiny_model(name, corpus, **changes):
 
 
 def batch_of(model, corpus, step=0):
-    return Batches(corpus, corpus.split("train"), model.preset, seed=0)[step]
+    return batches_for(model.preset)(corpus, corpus.split("train"), model.preset, seed=0)[step]
 
 
 def inputs_of(model, corpus):

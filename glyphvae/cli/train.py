@@ -68,9 +68,11 @@ def _run(values: flags.FlagValues) -> None:
         raise InputError(f"{values.data}: already rendered, with another character set")
 
     from glyphvae.explore.fitting import fit_if_possible
+    from glyphvae.model import packing
     from glyphvae.training.trainer import train
 
     if best := train(corpus, preset, RunSettings(**settings)):
+        packing.pack(best)
         fit_if_possible(corpus, best)
         print(f"The best model is {best}")
 

@@ -4,6 +4,9 @@ A batch, with its masks and noise, is a function of the seed and the step alone.
 replicas make the update that one device would, and a resumed run sees what it would have seen.
 """
 
+import math
+
+import joblib
 import numpy as np
 import tensorflow as tf
 
@@ -18,6 +21,7 @@ from glyphvae.training.restyling.restyler import Plan, Restyler
 
 # Redrawing an observed glyph in the other style of a pair teaches it to keep a given form.
 _RESTYLED_COPY = 25.0
+_MOST_LOADERS = 8
 _PER_FONT = ("noise", "attends", "change")
 
 
@@ -64,6 +68,12 @@ class Batches:
             self._augment(rng, batch)
         return batch
 
+    def typical_rows(self, most: int) -> np.ndarray:
+        """A sample in which each font is about as common as it is in the batches."""
+        if self.preset.augment:
+            return np.random.default_rng([self.seed, 2]).choice(self.rows, most, p=self.odds.fonts)
+        return self.rows[:: math.ceil(len(self.rows) / most)]
+
     def signature(self, fonts: int | None = None) -> dict[str, tf.TensorSpec]:
         """Shapes and types that fit any batch, so that a step is traced once."""
         specs = {}
@@ -84,7 +94,11 @@ class Batches:
                 for (name, spec), array in zip(specs.items(), arrays, strict=True)
             }
 
-        return tf.data.Dataset.counter(first_step).map(load).prefetch(2)
+        # Painting is the slow part of a step on a machine with a GPU, which has cores to spare.
+        loaders = min(max(joblib.cpu_count() // 2, 1), _MOST_LOADERS)
+        return (
+            tf.data.Dataset.counter(first_step).map(load, loaders, deterministic=True).prefetch(2)
+        )
 
     def _painter(self) -> Painter:
         return Painter(self.corpus.raster_size, MARGIN)

@@ -1,7 +1,6 @@
 """The training loop."""
 
 import logging
-import math
 import signal
 import time
 from collections import defaultdict
@@ -106,8 +105,7 @@ class Trainer:
         if self.run.start_from and not checkpoint:
             take_over(model, modelfile.inspect(self.run.start_from), corpus, self.batches.rows)
         if not checkpoint:
-            rows = self.batches.rows
-            model.adapt(corpus.metrics[rows[:: math.ceil(len(rows) / _TYPICAL_METRICS_FONTS)]])
+            model.adapt(corpus.metrics[self.batches.typical_rows(_TYPICAL_METRICS_FONTS)])
             model.adapt_to_batches(self.batches[step] for step in range(_TYPICAL_BATCHES))
         model.compile(make_optimizer(self.preset), auto_scale_loss=False)
         averages = Averages(model)

@@ -4,6 +4,7 @@ import functools
 import os
 import shutil
 import signal
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -14,15 +15,17 @@ from tiny_models import SMALL, tiny_model, tiny_preset
 from glyphvae import modelfile
 from glyphvae.cli.train import COMMAND
 from glyphvae.corpus import loading
+from glyphvae.corpus.corpus import Corpus
 from glyphvae.errors import InputError
-from glyphvae.model import saving
+from glyphvae.model import packing, saving
 from glyphvae.model.font_model import FontModel
 from glyphvae.run_settings import RunSettings
+from glyphvae.training import trainer
 from glyphvae.training.muon import orthogonalise
 from glyphvae.training.progress import Progress
 from glyphvae.training.run_folder import RunFolder
 from glyphvae.training.trainer import Trainer, train
-from glyphvae.training.validation import Validation
+from glyphvae.training.validation import Validation, dev_rows, judging_rows
 
 PRESET = tiny_preset("paper-fc", warmup_steps=2)
 train_py = functools.partial(COMMAND.main, "train.py")
@@ -69,10 +72,10 @@ def test_a_run_stopped_by_a_signal_resumes_to_the_same_weights(
 ):
     take = Trainer._take
 
-    def take_and_signal(trainer, step):
-        if trainer.progress.step == 1:
+    def take_and_signal(self, step):
+        if self.progress.step == 1:
             os.kill(os.getpid(), signal.SIGTERM)
-        return take(trainer, step)
+        return take(self, step)
 
     monkeypatch.setattr(Trainer, "_take", take_and_signal)
     with pytest.raises(KeyboardInterrupt):
@@ -100,6 +103,35 @@ def test_changed_settings_and_a_shared_folder_are_refused(copied, corpus):
         train(dataclasses.replace(corpus, fonts=corpus.fonts[:-1]), PRESET, settings(copied))
     with RunFolder(copied).writing(), pytest.raises(InputError, match="another run"):
         train(corpus, PRESET, settings(copied))
+
+
+def test_a_run_is_not_resumed_on_other_glyphs_and_spares_other_folders(copied, corpus):
+    notes = copied / "notes" / ".partial-results"
+    notes.mkdir(parents=True)
+    with pytest.raises(InputError, match="has data"):
+        train(dataclasses.replace(corpus, curves=corpus.curves + 1), PRESET, settings(copied))
+    assert notes.exists()
+
+
+@pytest.mark.parametrize(
+    ("fonts", "warning", "judges"),
+    [(0, "no dev split", 5), (2, "2 font(s), too few to choose", 2), (10, "", 10), (100, "", 10)],
+)
+def test_a_small_dev_split_is_named_and_used_whole(fonts, warning, judges, corpus, caplog):
+    rows = np.arange(5 + fonts) % len(corpus.fonts)
+    splits = [{"split": "train"}] * 5 + [{"split": "dev"}] * fonts
+    sized = Corpus(
+        corpus.charset, splits, corpus.rasters[rows], corpus.metrics[rows], corpus.present[rows]
+    )
+    assert len(judging_rows(sized, dev_rows(sized))) == judges
+    assert warning in caplog.text and bool(warning) == bool(caplog.text)
+
+
+def test_a_corpus_without_outlines_is_trained_on_unrestyled(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "Trainer", started := Mock())
+    pictures = dataclasses.replace(corpus, curves=None, curve_counts=None)
+    train(pictures, tiny_preset("default"), settings(tmp_path))
+    assert started.call_args.args[1] == tiny_preset("default", restyled=0.0)
 
 
 def test_a_full_disk_leaves_the_checkpoints_as_they_were(copied, corpus, monkeypatch):
@@ -141,11 +173,13 @@ def test_with_no_data_the_machines_fonts_are_used_and_named(
     font_folder, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setattr(loading, "_FONT_FOLDERS", (str(font_folder), "/no/such/folder"))
+    monkeypatch.setattr(packing, "pack", packed := Mock())
     monkeypatch.chdir(tmp_path)
     train_py(["--strategy=mirrored", "--steps=2", *(f"--set={k}={v}" for k, v in SMALL.items())])
     said = capsys.readouterr().err
     assert f"this machine's fonts: {font_folder}\n" in said and "2 replica(s)" in said
     assert modelfile.inspect(tmp_path / "runs" / "default").record["step"] == 2
+    packed.assert_called_once()
 
 
 def test_glyphnet_is_validated_and_resumes_with_the_same_dropout(corpus, tmp_path):

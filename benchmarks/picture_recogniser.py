@@ -18,14 +18,15 @@ from scipy import special
 from glyphvae.corpus import corpus
 from glyphvae.glyphs.charsets import LATIN
 from glyphvae.glyphs.glyph import Glyph, Metrics
+from glyphvae.glyphs.scripts import TWINS
 from glyphvae.sources.pictures import recogniser
-from glyphvae.sources.pictures.recogniser import ACCENTED, CLASSES, NOT_A_CHARACTER
+from glyphvae.sources.pictures.recogniser import ACCENTED, CLASSES, NOT_A_CHARACTER, OTHER_SCRIPTS
 
 EM, CANVAS = 72, (208, 128)
 ORIGIN = Transform(EM, 0, 0, -EM, 36, 92)
 COMMON = list("aaabcdeeefghiiijklllmmnnnooprrrssttuuvwxyzABCDEFGHIKLMNOPRSTUVWY01.,")
 LETTERS = [char for char in LATIN if char.isalnum() and char.isascii()]
-SIGNS = [char for char in CLASSES[:-1] if char not in LETTERS]
+SIGNS = [char for char in CLASSES[:-1] if char not in [*LETTERS, *OTHER_SCRIPTS]]
 TOUCHING = [*COMMON, *"fffrrtttyTAL"]
 SIGNS_A_FONT, WRONG_A_FONT, SEVERED_A_FONT = 20, 44, 16
 HIDDEN, EPOCHS, BATCH = (640, 320), 8, 1024
@@ -44,7 +45,7 @@ def has_only_capitals(boxes: Mapping[str, Metrics]) -> bool:
 
 def drawn(glyph: Glyph, place: Transform) -> np.ndarray:
     onto = Transform().translate(-0.5, -0.5).transform(place)
-    matrix = onto.transform(glyph.metrics.to_pixels().inverse()).translate(0.5, 0.5)
+    matrix = onto.transform(glyph.to_pixels.inverse()).translate(0.5, 0.5)
     return cv2.warpAffine(glyph.raster, np.reshape(matrix, (3, 2)).T, CANVAS)
 
 
@@ -111,6 +112,7 @@ def examples(font: dict[str, Glyph], italic: bool, rng) -> Iterator[tuple[np.nda
     capitals = has_only_capitals({char: glyph.metrics for char, glyph in font.items()})
     signs = rng.choice(SIGNS, SIGNS_A_FONT, replace=False).tolist()
     chars = [*rng.choice(TOUCHING, SEVERED_A_FONT).tolist(), *LETTERS, *signs]
+    chars += [char for char in OTHER_SCRIPTS if char in font]
     for index, char in enumerate([*chars, *NOT_A_CHARACTER * WRONG_A_FONT]):
         lean = rng.normal(0, 0.08) - 0.2 * (italic and rng.random() < 0.8)
         place = ORIGIN.rotate(rng.normal(0, 0.035)).skew(lean).scale(rng.uniform(0.8, 1.25), 1)
@@ -127,7 +129,8 @@ def examples(font: dict[str, Glyph], italic: bool, rng) -> Iterator[tuple[np.nda
             mask = cv2.inRange(ink, max(int(ink.max() * rng.uniform(0.2, 0.55)), 1), 255)
             mask = roughened(mask, rng)
             left, top, width, height = cv2.boundingRect(mask)
-            label = char.upper() if capitals and char.upper() in set(CLASSES) else char
+            upper = TWINS.get(char.upper(), char.upper())
+            label = upper if capitals and upper in set(CLASSES) else char
             if width:
                 yield mask[top : top + height, left : left + width], CLASSES.index(label)
 
@@ -189,8 +192,7 @@ def main() -> None:
     # Text faces are many and alike, and the rest are what the recogniser gets wrong.
     seen = [row for row in rows if not is_for_tuning(fonts.fonts[row]["file"])]
     odd = [fonts.fonts[row].get("category") in ("display", "handwriting") for row in seen]
-    restyled = [bool(fonts.fonts[row].get("restyled")) for row in seen]
-    for row in np.repeat(seen, np.select([restyled, odd], [1, 4], rng.random(len(seen)) < 0.5)):
+    for row in np.repeat(seen, np.where(odd, 3, rng.random(len(seen)) < 0.35)):
         columns = zip(fonts.charset, fonts.rasters[row], fonts.metrics[row].tolist(), strict=True)
         font = {c: Glyph(np.array(ink), Metrics(*box)) for c, ink, box in columns if ink.any()}
         if font.keys() >= set("hnp"):

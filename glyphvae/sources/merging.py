@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PIL import Image
-
+from glyphvae.sources.pictures.proof import stacked
 from glyphvae.sources.placing import Drawing, first_and_alternates
 from glyphvae.sources.source import Source
 from glyphvae.sources.spacing import Spacing
@@ -21,23 +20,13 @@ def merged(sources: Sequence[Source]) -> Source:
         for char, others in source.alternates.items():
             drawings[char].extend(others)
     own, alternates = first_and_alternates(drawings)
+    proofs = [source.proof for source in sources if source.proof]
     return replace(
         sources[0],
         glyphs={},
         own=own,
         alternates=alternates,
-        proof=_stacked([source.proof for source in sources if source.proof]),
+        proof=stacked(proofs) if proofs else None,
         spacing=sum((source.spacing for source in sources), Spacing()),
         notes=tuple(note for source in sources for note in source.notes),
     )
-
-
-def _stacked(proofs: list[Image.Image]) -> Image.Image | None:
-    if not proofs:
-        return None
-    size = max(proof.width for proof in proofs), sum(proof.height for proof in proofs)
-    page, top = Image.new("RGB", size, "white"), 0
-    for proof in proofs:
-        page.paste(proof, (0, top))
-        top += proof.height
-    return page

@@ -54,7 +54,7 @@ def from_ink(coverage: np.ndarray) -> Glyph | None:
     matrix = Transform().translate(-0.5, -0.5).transform(to_raster).translate(0.5, 0.5)
     raster = cv2.warpAffine(small, np.reshape(matrix, (3, 2)).T, shape[::-1], flags=cv2.INTER_CUBIC)
     raster = (raster - 0.5) * np.clip(softness * zoom, 1.15, 3) + 0.5
-    return Glyph(raster.clip(0, 1).astype(np.float32), _moved(box, left - pad, pad - top))
+    return Glyph(raster.clip(0, 1).astype(np.float32), moved(box, left - pad, pad - top))
 
 
 def without_specks(coverage: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ def _extent(profile: np.ndarray) -> tuple[float, float]:
     return float(first + 0.5 - before), float(max(last + 0.5 + after, first + 1))
 
 
-def _moved(box: Metrics, x: float, y: float) -> Metrics:
+def moved(box: Metrics, x: float, y: float) -> Metrics:
     return Metrics(box.left + x, box.bottom + y, box.right + x, box.top + y, box.advance)
 
 
@@ -103,10 +103,21 @@ def placed(drawing: Drawing, em: float, baseline: float) -> Drawing:
     """The drawing in font units, given the em and the baseline in its own."""
     box, scale = drawing.metrics, UNITS_PER_EM / em
     if isinstance(drawing, Glyph):
-        return Glyph(drawing.raster, _moved(box, -box.left, -baseline).scaled(scale))
+        return Glyph(drawing.raster, moved(box, -box.left, -baseline).scaled(scale))
     origin = box.left if np.isnan(box.advance) else 0
     path = drawing.path.transform(scale, 0, 0, scale, -scale * origin, -scale * baseline)
     return Outline(path, scale * box.advance)
+
+
+def in_cell(drawing: Drawing, pitch: float | None) -> Drawing:
+    """A placed drawing in the middle of a fixed advance, if there is one."""
+    if pitch is None:
+        return drawing
+    box = drawing.metrics
+    shift = (pitch - box.left - box.right) / 2
+    if isinstance(drawing, Glyph):
+        return Glyph(drawing.raster, moved(box, shift, 0)._replace(advance=pitch))
+    return Outline(drawing.path.transform(1, 0, 0, 1, shift, 0), pitch)
 
 
 def placed_alone(char: str, drawing: Drawing) -> Drawing:

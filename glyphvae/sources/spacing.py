@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-class Span(NamedTuple):
-    """Some of a line's text, from the left edge of its first letter's ink to its last's right."""
+class Gap(NamedTuple):
+    """The room between the boxes of two neighbours' ink; negative where they overlap."""
 
-    text: str
+    before: str
+    after: str
     width: float
 
 
@@ -16,16 +17,16 @@ class Spacing:
     """Empty where nothing was measured.
 
     Attributes:
-        words: Runs of letters with no space in them.
-        breaks: The two letters on either side of a space, and that space.
+        letters: The gaps within words.
+        words: The gaps that hold a space.
         pitch: The advance of every character, if the lettering is monospaced.
     """
 
-    words: tuple[Span, ...] = ()
-    breaks: tuple[Span, ...] = ()
+    letters: tuple[Gap, ...] = ()
+    words: tuple[Gap, ...] = ()
     pitch: float | None = None
 
     def __add__(self, other: "Spacing") -> "Spacing":
         return Spacing(
-            self.words + other.words, self.breaks + other.breaks, self.pitch or other.pitch
+            self.letters + other.letters, self.words + other.words, self.pitch or other.pitch
         )

@@ -1,16 +1,12 @@
 """Telling ink from paper, whatever their colours and the light."""
 
-from enum import Enum, auto
-
 import cv2
 import numpy as np
-
-from glyphvae.sources.pictures.rules import erase_rules
 
 _SURVEY_PIXELS = 30_000  # In the reduced picture on which the paper is estimated.
 _CHANNELS = np.array([[0.33, 0.45, 0.22]], np.float32)
 _LEAST_CONTRAST = 14  # Of 255.
-_FAINTEST, _FAINTEST_BOLD = 0.2, 0.45  # Of the ink's contrast. Fainter marks are not ink.
+_FAINTEST = 0.2  # Of the ink's contrast. Fainter marks are not ink.
 
 
 def shrunk(image: np.ndarray, longest: int) -> np.ndarray:
@@ -30,26 +26,15 @@ def blots_of(coverage: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return labels, stats[1:]
 
 
-class Search(Enum):
-    """Ways to look for lettering, in the order in which they are worth trying."""
-
-    ALL_INK = auto()
-    BOLD_INK = auto()  # Pale marks and frames are not lettering, and stripes or dots make strokes.
-    ON_PANEL = auto()  # The paper is a sheet or a badge, on whatever reaches the picture's edges.
-
-
-def coverage(
-    picture: np.ndarray, search: Search = Search.ALL_INK, ruled: bool = False, faintest: float = 0
-) -> np.ndarray:
+def coverage(picture: np.ndarray, faintest: float = 0) -> np.ndarray:
     """Each pixel's share of ink, from 0 to 255; all 0 for a blank picture.
 
     Args:
-        ruled: Long thin lines are not ink.
         faintest: The least difference from the paper that is ink, as a share of its brightness.
     """
     reduction = min((_SURVEY_PIXELS / picture[..., 0].size) ** 0.5, 1)
     small = resized(picture, reduction).astype(np.float32)
-    paper = _paper(small, search is Search.ON_PANEL)
+    paper = _paper(small)
     size = picture.shape[1::-1]
     contrast = cv2.absdiff(picture, cv2.resize(paper.round().astype(np.uint8), size))
     contrast = cv2.transform(contrast, _CHANNELS).reshape(picture.shape[:2])
@@ -66,13 +51,10 @@ def coverage(
     if level < max(_LEAST_CONTRAST, 6 * grain):
         return np.zeros_like(contrast)
     contrast = _without_stains(contrast, level)
-    if ruled:
-        contrast = erase_rules(contrast, max(3 * grain, 0.05 * level))
     # An edge lies at half the strongest ink nearby, which keeps hairlines and pale colours.
     reach = 2 * max(round(max(size) / 400), 2) + 1
     strongest = cv2.dilate(contrast, np.ones((reach, reach), np.uint8))
-    share = _FAINTEST_BOLD if search is Search.BOLD_INK else _FAINTEST
-    floor = max(share * level, min(6 * grain, level / 2), faintest * usual)
+    floor = max(_FAINTEST * level, min(6 * grain, level / 2), faintest * usual)
     return cv2.divide(contrast, np.maximum(strongest, min(round(2 * floor), 255)), scale=255)
 
 
@@ -96,14 +78,11 @@ def _without_stains(contrast: np.ndarray, level: float) -> np.ndarray:
     return cv2.subtract(contrast, cv2.resize(stains, contrast.shape[::-1]))
 
 
-def _paper(small: np.ndarray, on_panel: bool) -> np.ndarray:
+def _paper(small: np.ndarray) -> np.ndarray:
     """The paper's colour everywhere, grown from its usual colour through gradual changes."""
     rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
     colour = np.median(rim, axis=0)
     distance = np.abs(small - colour) @ _CHANNELS[0]
-    if on_panel:
-        colour = np.median(small[distance >= distance.max() / 3], axis=0)
-        distance = np.abs(small - colour) @ _CHANNELS[0]
     tolerance = 3 + 0.06 * distance.max()
     known = distance <= max(tolerance, np.percentile(distance, 5))
     # Shade changes evenly, where the edge of a letter bends the brightness sharply.

@@ -1,199 +1,232 @@
-"""A picture of a word or a few lines, read with the help of its text."""
+"""A picture of a word or some lines: the letters in it that are sure, and how they are spaced."""
 
-import logging
-import string
-import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
-from PIL import Image
-from scipy import ndimage, stats
 
 from glyphvae.errors import InputError, Mismatch
-from glyphvae.glyphs.glyph import Glyph
 from glyphvae.sources import placing
-from glyphvae.sources.pictures.ink import Search, blots_of, coverage
-from glyphvae.sources.pictures.matching import Letter, Match, match
-from glyphvae.sources.pictures.pieces import HEIGHT, Unreadable, views
-from glyphvae.sources.pictures.proof import draw_proof
-from glyphvae.sources.placing import Drawing
+from glyphvae.sources.pictures import instances, lines, report, transcript
+from glyphvae.sources.pictures.choices import AS_READ, Choices
+from glyphvae.sources.pictures.doubts import JOINED, judge, seems_foreign
+from glyphvae.sources.pictures.matching import Letter, Row, match
+from glyphvae.sources.pictures.measuring import spacing_of
+from glyphvae.sources.pictures.ocr import Mark
+from glyphvae.sources.pictures.pieces import pieces_of
+from glyphvae.sources.pictures.setting import Curves, Cutout, set_rows
+from glyphvae.sources.pictures.strokes import INKINGS, Strip, straight_strip_of, strip_of
+from glyphvae.sources.pictures.transcript import Token
 from glyphvae.sources.source import Source
 
-MAX_CHARACTERS = 300
-
-_FRINGE = 3  # Pixels of the levelled picture by which a letter's soft edge may exceed its mask.
-_SAME_SIZE = 0.12
-_IN_ONE_PIECE = set(string.ascii_letters + string.digits) - set("ij")
-_log = logging.getLogger(__name__)
+_LEAST_AGREEMENT, _CLEAR_AGREEMENT = 0.55, 0.9
+_BENEFIT = 1.25  # Of the doubt, for the way up that the picture came.
+_ENOUGH_READ = 250  # Characters, after which the rest of a page is passed over if there is no text.
+_ENOUGH_WHOLE = 8  # With so many letters that stand apart, only plain ones are cut out.
 
 
-def read_lettering(path: Path, picture: np.ndarray, text: str) -> Source:
-    ink, found = find_letters(path, picture, text)
-    if sum(letter.is_cut for letter in found.letters) > len(found.letters) / 2:
-        _log.warning("%s: most letters are joined, so check the cuts in the proof", path)
-    return placing.source_of(path, _best_of_each(ink, found), _proof(found))
+class Blank(InputError):
+    """A picture has nothing to give, which is no fault in one page of several."""
 
 
-def find_letters(path: Path, picture: np.ndarray, text: str) -> tuple[np.ndarray, Match]:
-    """The picture's ink, and a match of it to the text that leaves no doubt."""
-    chars = _characters(path, text)
-    attempts, reasons = [], []
-    for search in Search:
-        # Erasing rules would break a frame into two stems.
-        ink = coverage(picture, search, ruled=search is not Search.BOLD_INK)
-        try:
-            matches = [match(pieces, chars) for pieces in views(ink, search, len(chars))]
-        except Unreadable as reason:
-            reasons.append(reason)
-            continue
-        attempts.append(max(matches, key=lambda attempt: attempt.score))
-        if not attempts[-1].doubt:
-            return ink, attempts[-1]
-    if not attempts:
-        raise InputError(f"{path}: {reasons[0]}")
-    best = max(attempts, key=lambda attempt: sum(letter.score > -1 for letter in attempt.letters))
-    marks, lines = (len(np.unique(values)) for values in (best.pieces.blots, best.pieces.lines))
-    error = Mismatch(
-        f"{path}: found {marks} mark{'s' * (marks != 1)} on {lines} line{'s' * (lines != 1)} for "
-        f"{len(chars)} character{'s' * (len(chars) != 1)}, but {best.doubt}; "
-        "check the text's spelling and case, or crop the picture"
-    )
-    error.proof = _proof(best)
-    raise error
+@dataclass(frozen=True)
+class Reading:
+    """One way up of a picture. `agreement` is the share of its text that the picture bears out."""
+
+    turns: int
+    rows: list[Row]
+    said: list[list[Token]]
+    agreement: float
+
+    @property
+    def letters(self) -> list[Letter]:
+        return [letter for row in self.rows for letter in row.letters]
+
+    @property
+    def uprightness(self) -> float:
+        """How many sure letters have plain shapes. The line recogniser reads them any way up."""
+        sure = (one for one in self.letters if not one.doubt and one.char.isalnum())
+        return sum(np.exp(0.5 * letter.shape) for letter in sure)
+
+    @property
+    def legibility(self) -> float:
+        return sum(token.mark.confidence for line in self.said for token in line if token.mark)
 
 
-def _characters(path: Path, text: str) -> str:
-    """Spaces and line breaks are dropped, since the picture shows where they are."""
-    chars = "".join(unicodedata.normalize("NFC", text.replace("\\n", " ")).split())
-    if not 1 <= len(chars) <= MAX_CHARACTERS:
-        raise InputError(
-            f"{path}: the text needs 1 to {MAX_CHARACTERS} characters, not {len(chars)}"
-        )
-    for char in chars:
-        if unicodedata.category(char)[0] in "CM":
-            raise InputError(f"{path}: U+{ord(char):04X} in the text is not a character on its own")
-    return chars
+def read_lettering(
+    path: Path,
+    picture: np.ndarray,
+    text: str | None,
+    choices: Choices = AS_READ,
+    curves: Curves | None = None,
+    is_one_of_many: bool = False,
+) -> Source:
+    """The sure letters, with notes and a proof that say which they are.
 
-
-def owners_of(found: Match) -> np.ndarray:
-    """Each levelled pixel's place among the letters, counted from 1; 0 if it is in none."""
-    owner_of_piece = np.zeros(len(found.pieces.areas) + 1, np.uint16)
-    for place, letter in enumerate(found.letters, 1):
-        owner_of_piece[letter.start + 1 : letter.stop + 1] = place
-    owners = owner_of_piece[found.pieces.labels]
-    for place, letter in enumerate(found.letters, 1):
-        if letter.is_cut and letter.char in _IN_ONE_PIECE:
-            _return_offcuts(owners[_window(letter, 1)], place)
-    return owners
-
-
-def _return_offcuts(owners: np.ndarray, place: int) -> None:
-    """A straight cut can take the tip of an overhanging neighbour, which this gives back."""
-    parts, sizes = blots_of(cv2.inRange(owners, place, place))
-    for part, area in enumerate(sizes[:, 4], 1):
-        if area < 0.4 * sizes[:, 4].max():
-            around = owners[ndimage.binary_dilation(parts == part)]
-            if len(others := around[(around != 0) & (around != place)]):
-                owners[parts == part] = others[0]
-
-
-def _window(letter: Letter, pad: int) -> tuple[slice, slice]:
-    left, top, right, bottom = letter.box
-    return slice(max(top - pad, 0), bottom + pad), slice(max(left - pad, 0), right + pad)
-
-
-def _proof(found: Match) -> Image.Image:
-    """In the picture's own orientation."""
-    labels = found.pieces.labels
-    linear = np.linalg.inv(found.pieces.from_picture[:, :2])
-    linear *= 1.5 / np.sqrt(np.linalg.det(linear))
-    points = linear @ np.nonzero(labels)[::-1]
-    matrix = np.column_stack([linear, 1 - points.min(1)])
-    size = (np.ptp(points, axis=1) + 3).astype(int).tolist()
-    ink = cv2.warpAffine(cv2.inRange(labels, 1, 2**16), matrix, size)
-    owners = owners_of(found)
-    grown = np.where(labels, owners, cv2.dilate(owners, np.ones((3, 3), np.uint8)))
-    owners = cv2.warpAffine(grown, matrix, size, flags=cv2.INTER_NEAREST)
-    return draw_proof(ink, owners, [letter.char for letter in found.letters])
-
-
-def _best_of_each(ink: np.ndarray, found: Match) -> dict[str, Drawing]:
-    """The clearest instance of each character, level and on its baseline."""
-    owners, lines = owners_of(found), found.pieces.lines
-    to_picture = cv2.invertAffineTransform(found.pieces.from_picture)
-    scale = np.sqrt(np.linalg.det(to_picture[:, :2]))
-    heights = {
-        letter.start: (letter.char, scale * np.ptp(letter.box[1::2])) for letter in found.letters
-    }
-    overall = placing.em_size(list(heights.values()))
-    ranked = sorted(found.letters, key=lambda letter: letter.score - 3 * letter.is_cut)
-    best = {letter.char: letter.start for letter in ranked}
-    own = {}
-    for line in np.unique(lines):
-        members = {
-            i: letter for i, letter in enumerate(found.letters, 1) if lines[letter.start] == line
+    Args:
+        text: What the picture says, if known.
+        curves: For an SVG, what stands in for tracing.
+        is_one_of_many: The picture is a page, and may hold only some of the text's lines.
+    """
+    typed = None if text is None else transcript.typed(path, text)
+    if typed and is_one_of_many:
+        typed = transcript.rows_among(typed, _best_reading(picture, None, "").said)
+        if not typed:
+            raise Blank(f"{path}: the text does not fit any page")
+    reading = _best_reading(picture, typed, choices.keep)
+    if not reading.rows and reading.legibility < 0.9:
+        raise Blank(f"{path}: found no lettering; the picture is blank or its writing too faint")
+    if reading.agreement < _LEAST_AGREEMENT:
+        for letter in reading.letters:
+            letter.doubt = letter.doubt or "is in a text that does not fit"
+        raise _refusal(path, report.misfit(reading.said, typed is not None), reading)
+    if typed is None and seems_foreign(reading.rows):
+        raise InputError(f"{path}: seems to be in Cyrillic or Greek; say what it reads with --text")
+    _overrule(reading.letters, choices)
+    set_lines = set_rows(reading.rows, None if reading.turns else curves)
+    by_char: dict[str, list[Cutout]] = {}
+    for cutout in (cutout for line in set_lines for cutout in line if not cutout.letter.doubt):
+        by_char.setdefault(cutout.letter.char, []).append(cutout)
+    has_letters = any(letter.char.isalnum() for letter in reading.letters)
+    if not any(char.isalnum() or not has_letters for char in by_char):
+        raise _refusal(path, report.nothing_usable(reading.letters), reading)
+    kept = instances.chosen(by_char)
+    spacing = spacing_of(reading.rows, set_lines)
+    own, alternates = placing.first_and_alternates(
+        {
+            char: [placing.in_cell(cutout.placed, spacing.pitch) for cutout in found]
+            for char, found in kept.items()
         }
-        if not members:
-            continue
-        em = placing.em_size([heights[letter.start] for letter in members.values()])
-        em = overall if abs(np.log(em / overall)) < _SAME_SIZE else em
-        level = _levelling(owners, members, to_picture, em)
-        cut_out = {i: _cut_out(ink, found, owners, i, level) for i in members}
-        glyphs = [(members[i], *pair) for i, pair in cut_out.items() if pair]
-        bases = {
-            letter.start: placing.baseline_under(letter.char, glyph.metrics.bottom - top, em)
-            for letter, glyph, top in glyphs
-        }
-        sitting = [
-            bases[letter.start] for letter, *_ in glyphs if placing.sits_on_baseline(letter.char)
-        ]
-        baseline = float(np.median(sitting or list(bases.values()) or [0]))
-        for letter, glyph, top in glyphs:
-            if best[letter.char] == letter.start:
-                own[letter.char] = placing.placed(glyph, em, baseline + top)
-    return own
-
-
-def _levelling(
-    owners: np.ndarray, members: dict[int, Letter], to_picture: np.ndarray, em: float
-) -> np.ndarray:
-    """The rotation of the picture that makes a line's baseline level."""
-    feet = []
-    for place, letter in members.items():
-        if placing.sits_on_baseline(letter.char):
-            rows, columns = _window(letter, 0)
-            y, x = np.nonzero(owners[rows, columns] == place)
-            lowest = y >= y.max() - 1
-            foot = to_picture @ [columns.start + x[lowest].mean(), rows.start + y.max(), 1]
-            feet.append((foot[0], -placing.baseline_under(letter.char, -foot[1], em)))
-    slope = 0.0
-    if len(feet) > 2:
-        x, y = np.transpose(feet)
-        slope = stats.theilslopes(y, x).slope
-        # A rise within the error of measuring it would only blur a level picture.
-        slope *= abs(slope) * np.ptp(x) > 1.5 * em / HEIGHT
-    return np.array([[1, slope], [-slope, 1]]) / np.hypot(1, slope)
-
-
-def _cut_out(
-    ink: np.ndarray, found: Match, owners: np.ndarray, place: int, level: np.ndarray
-) -> tuple[Glyph, float] | None:
-    """One letter at the picture's resolution, and the levelled row of its raster's origin."""
-    rows, columns = _window(found.letters[place - 1], HEIGHT // 2)
-    own = owners[rows, columns] == place
-    others = (found.pieces.labels[rows, columns] > 0) & ~own
-    near, far = (
-        cv2.distanceTransform((~m).astype(np.uint8), cv2.DIST_L2, 3) for m in (own, others)
     )
-    territory = (near <= _FRINGE) & (near < far)
-    to_level = level @ cv2.invertAffineTransform(found.pieces.from_picture)
-    to_level[:, 2] += to_level[:, :2] @ [columns.start, rows.start]
-    points = to_level[:, :2] @ np.nonzero(territory)[::-1] + to_level[:, 2:]
-    corner = np.floor(points.min(1)) - 2
-    size = (points.max(1) - corner + 3).astype(int).tolist()
-    to_level[:, 2] -= corner
-    mask = cv2.warpAffine(territory.astype(np.uint8) * 255, to_level, size) > 127
-    letter = cv2.warpAffine(ink, np.column_stack([level, -corner]), size, flags=cv2.INTER_CUBIC)
-    glyph = placing.from_ink(letter * mask)
-    return (glyph, corner[1]) if glyph else None
+    used = [cutout.letter for found in kept.values() for cutout in found]
+    tokens = [token for line in reading.said for token in line] if typed is None else None
+    return placing.source_of(
+        path,
+        own,
+        report.proof(reading.rows, used),
+        alternates,
+        spacing,
+        report.notes(path, tokens, typed, reading.letters, used),
+    )
+
+
+def _refusal(path: Path, cause: str, reading: Reading) -> InputError:
+    if not reading.rows:
+        return InputError(f"{path}: {cause}")
+    error = Mismatch(f"{path}: {cause}")
+    error.proof = report.proof(reading.rows, [])
+    return error
+
+
+def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
+    sure = [letter for letter in letters if not letter.doubt and letter.char not in choices.drop]
+    whole = {letter.char for letter in sure if not letter.cut}
+    is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
+    for letter in letters:
+        if letter.char in choices.drop:
+            letter.doubt = report.DROPPED
+        elif letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7)):
+            letter.doubt = JOINED
+    for char in set(choices.keep) - {letter.char for letter in letters if not letter.doubt}:
+        if found := [one for one in letters if one.char == char and one.box is not None]:
+            max(found, key=lambda letter: letter.shape).doubt = ""
+
+
+def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: str) -> Reading:
+    readings = []
+    for turns, turned, found in _ways_up(picture, typed):
+        readings.append(reading := _read(turned, turns, found, typed, keep))
+        # Unless the text says otherwise, a u is as good as an n upside down.
+        enough = (0.75 if typed is None else 0.15 if turns == 0 else 0.6) * len(reading.letters)
+        if reading.agreement > 0.7 and reading.uprightness > enough:
+            break
+    fitting = [reading for reading in readings if reading.agreement >= _LEAST_AGREEMENT]
+    if not fitting:
+        return max(readings, key=lambda one: one.legibility * (1 if one.turns else _BENEFIT))
+    return max(fitting, key=lambda one: (one.uprightness + 0.3) * (1 if one.turns else _BENEFIT))
+
+
+def _ways_up(
+    picture: np.ndarray, typed: list[list[Token]] | None
+) -> Iterator[tuple[int, np.ndarray, list[lines.Line]]]:
+    """The quarter turns that are worth trying, likeliest first, with the lines that each shows."""
+    cores = lines.find_cores(picture)
+    is_lone = len(cores) <= 1 and typed is not None and sum(map(len, typed)) <= 2
+    if cores:
+        for turns in (0,) if is_lone else (1, 3, 0) if lines.is_sideways(cores) else (0, 2):
+            turned = np.ascontiguousarray(np.rot90(picture, turns))
+            yield turns, turned, lines.lines_of(lines.find_cores(turned) if turns else cores)
+    if is_lone or not cores:
+        yield 0, picture, [lines.whole_picture(picture)]
+
+
+def _read(
+    picture: np.ndarray,
+    turns: int,
+    found: list[lines.Line],
+    typed: list[list[Token]] | None,
+    keep: str,
+) -> Reading:
+    strips: list[Strip] = []
+    marks: list[list[Mark]] = []
+    for line in found:
+        strips.append(straight_strip_of(picture, line, found))
+        marks.append(transcript.read(picture, strips[-1]))
+        if _has_read_enough(marks, typed):
+            break
+    said = [transcript.as_read(line) for line in marks]
+    dealt = transcript.dealt(typed, marks) if typed and marks else said
+    rows = []
+    for strip, tokens, line_marks in zip(strips, dealt, marks, strict=True):
+        if tokens and (row := _row(picture, strip, found, tokens, line_marks, typed is not None)):
+            rows.append(row)
+    if typed is None:
+        return Reading(turns, rows, said, 1.0 if rows else 0.0)
+    # A character that the line recogniser missed or was never taught may be plain by its shape.
+    plain = sum(
+        not letter.token.agrees and (letter.char in keep or (not letter.doubt and not letter.cut))
+        for row in rows
+        for letter in row.letters
+        if letter.char.isalnum() or not any(t.char.isalnum() for line in typed for t in line)
+    )
+    return Reading(turns, rows, said, transcript.agreement(dealt, marks, plain) if marks else 0)
+
+
+def _has_read_enough(marks: list[list[Mark]], typed: list[list[Token]] | None) -> bool:
+    count = sum(map(len, marks))
+    if typed is None:
+        return count >= _ENOUGH_READ
+    if count < sum(map(len, typed)):
+        return False
+    dealt = transcript.dealt(typed, marks)
+    ends_well = all(token.agrees for token in next(filter(None, dealt[::-1]))[-2:])
+    return ends_well and transcript.agreement(dealt, marks) > _CLEAR_AGREEMENT
+
+
+def _row(
+    picture: np.ndarray,
+    strip: Strip,
+    found: list[lines.Line],
+    tokens: list[Token],
+    marks: list[Mark],
+    is_typed: bool,
+) -> Row | None:
+    """The line under whichever idea of ink makes most of its letters sure."""
+    best, most = None, -1.0
+    for inking in INKINGS:
+        if inking != INKINGS[0]:
+            strip = strip_of(picture, strip.line, found, inking)
+        pieces = pieces_of(strip, max(len(tokens), len(marks)))
+        if pieces is not None:
+            row = match(strip, pieces, tokens, marks)
+            judge(row, is_typed)
+            sure = sum(np.exp(0.3 * one.shape) for one in row.letters if not one.doubt)
+            # The gaps between letters can pass for a few of them.
+            is_believable = not inking.is_reversed or sure > 0.5 * len(tokens)
+            if is_believable and (best is None or sure > 1.15 * most + 0.5):
+                best, most = row, sure
+        legible = sum(token.agrees for token in tokens)
+        if most >= (0.6 if inking == INKINGS[0] else 0.15) * legible and best:
+            break
+    return best

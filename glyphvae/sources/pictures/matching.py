@@ -1,73 +1,101 @@
-"""Matching pieces of ink to the characters of a text, and doubting the result."""
+"""Dealing a line's pieces of ink out to its characters."""
 
-import string
-import unicodedata
-from itertools import pairwise
-from statistics import median
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import special
+from scipy import ndimage, special
 
-from glyphvae.glyphs.charsets import CAPITALS
-from glyphvae.sources.pictures import recogniser
+from glyphvae.glyphs.scripts import script_of
+from glyphvae.sources.pictures import ocr, recogniser
+from glyphvae.sources.pictures.ink import blots_of
+from glyphvae.sources.pictures.lookalikes import alike
+from glyphvae.sources.pictures.ocr import Mark
 from glyphvae.sources.pictures.pieces import HEIGHT, Pieces
-from glyphvae.sources.pictures.recogniser import CLASSES, class_of, typical_extent
+from glyphvae.sources.pictures.recogniser import CLASSES, class_of, parts_of, typical_extent
+from glyphvae.sources.pictures.strokes import Strip
+from glyphvae.sources.pictures.transcript import Token
 
 # Scores and costs are natural logarithms of probabilities.
-_LEAST_WHOLE, _LEAST_CUT = -6.5, -2.5
-_UNTAUGHT = -2.0
-_SIGN_COST = 2.0  # A letter is seldom typed for a digit, a sign or an accented letter.
-_MISFIT_COST, _USUAL_MISFIT = 3.0, 0.18  # The second is in heights of a tall letter.
-_LEAST_PAIR, _PAIR_LEAD = -3.0, 4.0  # For ink to be two letters, where the text has one.
+_POOR_SHAPE, _UNTAUGHT = -4.0, -2.0
+_BODY_COST = 2.5  # For each large blot more than a character has.
 _CUT_COST, _THICK_CUT_COST = 1.0, 6.0
-_SKIP_COST = 60.0  # For leaving out as much ink as a usual letter has.
-_MOST_SKIPPED = 0.12  # Of a usual letter's ink, in one blot.
-_MOST_DISPROPORTION = 2.0
-_WIDEST, _MOST_PIECES = 3.4 * HEIGHT, 16
-# Only size or place tells these apart, and the recogniser sees neither.
-_ALIKE = [
-    *(char + char.upper() for char in "csuvwxzpćóśúýźçø"),
-    *("oO0", "Il1|ı", "-–—_", ",’'", "‘'`", "´'", '"”“', ".,", "ií"),
-]
-_SHORT, _TALL = "acemnorsuvwx", "ABDEFGHKLMNRTbdhkl"
-_IS_SIGN = np.array([char not in string.ascii_letters for char in CLASSES[:-1]])
+_SKIP_COST, _MISSING_COST = 3.0, 12.0  # For a usual letter's ink, and for a character with none.
+_STRAY_COST, _SWALLOW_COST = 8.0, 3.0  # For a mark a letter's height away; for holding another's.
+_MISPLACED_COST, _OFF_CENTRE_COST = 1.5, 3.0
+_WIDEST, _MOST_PIECES = 3.4 * HEIGHT, 14
+FINE = 0.13 * HEIGHT
+_SLIGHT = 0.2  # Of a letter's largest blot.
 
 
-class Letter(NamedTuple):
-    """The pieces from `start` up to `stop`, read as `char`. It `resembles` some character most.
+@dataclass
+class Letter:
+    """A character of a line, and what is known of its ink.
 
-    `pair_score` is that of the likeliest two characters that the pieces could be instead.
+    Attributes:
+        box: Left, top, right and bottom in the row's `owners`; None if it has no ink.
+        shape: The log probability that its ink alone is this character.
+        cut: The thickness of the ink that was cut to free it, in strokes.
+        doubt: Why it should be left out, as it would follow "it"; empty if it is sure.
     """
 
-    char: str
-    start: int
-    stop: int
-    box: np.ndarray
-    score: float
-    is_cut: bool
-    resembles: str
-    pair_score: float
+    token: Token
+    box: np.ndarray | None = None
+    shape: float = -np.inf
+    cut: float = 0
+    doubt: str = ""
+
+    @property
+    def char(self) -> str:
+        return self.token.char
 
 
-class Match(NamedTuple):
-    """`doubt` is empty if the letters can be trusted, and otherwise says why not."""
+@dataclass(frozen=True)
+class Row:
+    """A line that has been read. `owners` has each of the pieces' pixels' letter, from 1."""
 
+    strip: Strip
     pieces: Pieces
     letters: list[Letter]
-    score: float
-    doubt: str
+    owners: np.ndarray
+
+    @property
+    def inked(self) -> list[tuple[int, Letter, np.ndarray]]:
+        """The letters that have ink, each between its number in `owners` and its box."""
+        return [(i, one, one.box) for i, one in enumerate(self.letters, 1) if one.box is not None]
+
+    def spare_parts(self, number: int) -> int:
+        """How many more blots a letter has than its character usually does."""
+        return len(blots_of(self.mask(number))[1]) - parts_of(self.letters[number - 1].char)
+
+    @property
+    def is_in_fragments(self) -> bool:
+        """Whether letters come apart as a rule: a pen's fine strokes, worn type or a stencil."""
+        broken = [self.spare_parts(number) > 0 for number, _, _ in self.inked]
+        return self.pieces.stroke < FINE or sum(broken) > 0.4 * len(broken)
+
+    def mask(self, number: int) -> np.ndarray:
+        """A letter's ink in its box, 255 or 0."""
+        return cv2.inRange(self.owners[window(self.letters[number - 1].box)], number, number)
 
 
-def match(pieces: Pieces, text: str) -> Match:
-    """The likeliest way to deal the pieces out to `text`, which has no white space."""
+def window(box: np.ndarray | None, pad: int = 0) -> tuple[slice, slice]:
+    assert box is not None
+    left, top, right, bottom = box
+    return slice(max(top - pad, 0), bottom + pad), slice(max(left - pad, 0), right + pad)
+
+
+def match(strip: Strip, pieces: Pieces, tokens: Sequence[Token], marks: Sequence[Mark]) -> Row:
+    """The likeliest deal, by each run's shape and by where the recogniser read each character."""
     runs, boxes = _runs(pieces)
-    seen = recogniser.log_probabilities(
+    rivals = _rivals(tokens)
+    seen = _shapes(
         [
-            cv2.inRange(pieces.labels[top:bottom, left:right], start + 1, stop)
-            for (start, stop), (left, top, right, bottom) in zip(runs.tolist(), boxes, strict=True)
-        ]
+            cv2.inRange(pieces.labels[window(box)], start + 1, stop)
+            for (start, stop), box in zip(runs.tolist(), boxes, strict=True)
+        ],
+        rivals,
     )
     # A boundary between pieces is a cut if some blot has pieces on both sides of it.
     severed = np.zeros(len(pieces.areas) + 1)
@@ -76,218 +104,183 @@ def match(pieces: Pieces, text: str) -> Match:
         for before, after in zip(members, members[1:], strict=False):
             severed[before + 1 : after + 1] += pieces.cuts[before]
     cut_costs = (_CUT_COST * (severed > 0) + _THICK_CUT_COST * severed / HEIGHT)[runs].sum(1) / 2
-    is_cut = cut_costs > 0
-    changes = np.diff(pieces.blots, prepend=-1).astype(bool).cumsum()
-    is_lone = ~is_cut & (changes[runs[:, 0]] == changes[runs[:, 1] - 1])
-    scores = {char: _scores(seen, char, is_cut, is_lone) for char in set(text)}
-    shares = pieces.areas * len(text) / pieces.areas.sum()
-    table = np.array([scores[char] - cut_costs for char in text])
-    total, chosen = _best_path(
-        runs, table, 0.3 + _SKIP_COST * shares + 3 * (severed[1:] + severed[:-1] > 0)
+    shapes = {char: _scores(seen, char) for char in {token.char for token in tokens}}
+    strays = _Strays(strip, pieces, boxes, marks)
+    bodies = _bodies(pieces, runs)
+    table = np.array(
+        [
+            np.maximum(shapes[token.char], _POOR_SHAPE + 0.2 * (shapes[token.char] - _POOR_SHAPE))
+            - strays.cost(token)
+            - _BODY_COST * (bodies - parts_of(token.char)).clip(0)
+            - cut_costs * (1 if token.char.isalnum() else 4)
+            for token in tokens
+        ]
     )
-    likeliest = seen[:, :-1].max(1) - cut_costs
-    letters = [
-        Letter(
-            char,
-            runs[run, 0],
-            runs[run, 1],
-            boxes[run],
-            scores[char][run],
-            is_cut[run],
-            CLASSES[seen[run].argmax()],
-            _best_pair(runs, likeliest, run) + cut_costs[run],
-        )
-        for char, run in zip(text, chosen, strict=False)
-    ]
-    letters = [
-        _in_context(letter, _peers(pieces, letters, letter), seen[run], is_lone[run])
-        for letter, run in zip(letters, chosen, strict=True)
-    ]
-    doubt = _doubt(pieces, letters, shares) if letters else "there is too little ink for so many"
-    return Match(pieces, letters, total, doubt)
+    shares = pieces.areas * max(len(tokens), len(marks)) / pieces.areas.sum()
+    skips = 0.2 + _SKIP_COST * shares / np.bincount(pieces.blots, shares).clip(1)[pieces.blots]
+    skips = np.where(severed[1:] + severed[:-1] > 0, skips + 2, skips)
+    chosen = _best_path(runs, table, skips)
+    chosen = _best_path(runs, table - _misplacement(boxes, tokens, chosen), skips)
+    letters, owner_of_piece = [], np.zeros(len(pieces.areas) + 1, np.uint16)
+    for token, run in zip(tokens, chosen, strict=True):
+        letters.append(Letter(token))
+        if run is not None:
+            letters[-1].box, letters[-1].cut = boxes[run], severed[runs[run]].max() / pieces.stroke
+            owner_of_piece[runs[run, 0] + 1 : runs[run, 1] + 1] = len(letters)
+    row = Row(strip, pieces, letters, owner_of_piece[pieces.labels])
+    _tidy(row)
+    if row.inked:
+        seen = _shapes([row.mask(number) for number, _, _ in row.inked], rivals)
+        for (_, letter, _), scores in zip(row.inked, seen, strict=True):
+            letter.shape = float(_scores(scores[None], letter.char)[0])
+    return row
+
+
+class _Strays:
+    """The cost of giving each run to a character, from where the marks stand."""
+
+    def __init__(
+        self, strip: Strip, pieces: Pieces, boxes: np.ndarray, marks: Sequence[Mark]
+    ) -> None:
+        self._to_pieces = pieces.from_strip[0]
+        self._middle = len(strip.v) / 2
+        self._left, self._right = boxes[:, 0], boxes[:, 2]
+        self._first = marks[0].x if marks else None
+        firm = [mark for mark in marks if mark.confidence > 0.5 and mark.char.isalnum()]
+        self._held = {mark.x: self._outside(mark) < -0.08 for mark in firm}
+        self._count = sum(self._held.values(), np.zeros(len(boxes)))
+
+    def cost(self, token: Token) -> np.ndarray:
+        others = self._count - (self._held.get(token.mark.x, 0) if token.mark else 0)
+        if not ocr.knows(token.char):
+            # It may have been read as several, as ы is.
+            others = (others - 1).clip(0)
+        if token.mark is None:
+            return _SWALLOW_COST * others
+        away = _STRAY_COST * (self._outside(token.mark) - 0.1).clip(0)
+        off_centre = (self._left + self._right - 2 * self._column(token.mark)) / HEIGHT
+        away += _OFF_CENTRE_COST * (off_centre**2 / 8).clip(0, 0.5)
+        if token.mark.x == self._first:
+            # After an icon, the first letter is often read before it is reached.
+            is_later = self._left > self._column(token.mark)
+            away = np.where(is_later, away.clip(0, 1) + away / 30, away)
+        return _SWALLOW_COST * others + away * (2 if token.agrees and token.char.isalnum() else 0.3)
+
+    def _outside(self, mark: Mark) -> np.ndarray:
+        x = self._column(mark)
+        return np.maximum(self._left - x, x - self._right) / HEIGHT
+
+    def _column(self, mark: Mark) -> float:
+        return float(self._to_pieces @ [mark.x, self._middle, 1])
 
 
 def _runs(pieces: Pieces) -> tuple[np.ndarray, np.ndarray]:
     """The start and stop of each run of pieces that could be a letter, and its box."""
-    runs, boxes = [], []
-    lines, corners = pieces.lines.tolist(), pieces.boxes.tolist()
+    runs, boxes, corners = [], [], pieces.boxes.tolist()
     for start, box in enumerate(corners):
         for last in range(start, min(start + _MOST_PIECES, len(corners))):
+            gap = corners[last][0] - box[2]
             box = [*map(min, box[:2], corners[last][:2]), *map(max, box[2:], corners[last][2:])]
-            too_wide = box[2] - box[0] > max(_WIDEST, 2 * (box[3] - box[1]))
-            if last > start and (lines[last] != lines[start] or too_wide):
+            too_wide = box[2] - box[0] > min(_WIDEST, max(HEIGHT, 2.6 * (box[3] - box[1])))
+            if last > start and (too_wide or gap > 0.4 * HEIGHT):
                 break
             runs.append((start, last + 1))
             boxes.append(box)
     return np.array(runs), np.array(boxes)
 
 
-def _alike(own: int) -> list[int]:
-    groups = (group for group in _ALIKE if CLASSES[own] in group)
-    return sorted({own} | {CLASSES.index(char) for group in groups for char in group})
+def _misplacement(
+    boxes: np.ndarray, tokens: Sequence[Token], chosen: Sequence[int | None]
+) -> np.ndarray:
+    """The cost of each run's top and bottom for each character, going by a first deal."""
+    extents = np.array([typical_extent(token.char) for token in tokens])
+    found = [i for i, run in enumerate(chosen) if run is not None and tokens[i].char.isalnum()]
+    if len(found) < 3:
+        return np.zeros(1)
+    dealt = boxes[[chosen[i] for i in found]]
+    em = np.median((dealt[:, 3] - dealt[:, 1]) / np.ptp(extents[found], axis=1))
+    nearest = np.abs(boxes[:, :1] - dealt[:, 0]).argsort(1)[:, :7]
+    baselines = np.median((dealt[:, 3] + em * extents[found, 0])[nearest], axis=1)
+    errors = (baselines[:, None] - boxes[:, [3, 1]]) / em - extents[:, None]
+    # Ascenders and descenders may be far longer than usual.
+    slack = np.where(errors * [-1, 1] > 0, 0.3 * (extents * [-1, 1] > [0.1, 0.6])[:, None], 0)
+    excess = (np.abs(errors) - slack - 0.08).clip(0) / 0.12
+    return _MISPLACED_COST * np.log1p(excess**2).sum(2)
 
 
-def _scores(seen: np.ndarray, char: str, is_cut: np.ndarray, is_lone: np.ndarray) -> np.ndarray:
-    own = class_of(char)
-    if own is None:
-        # With no idea of its shape, a character is accepted only as whole blots.
-        return np.where(
-            is_cut, 10 * _UNTAUGHT, _UNTAUGHT + 0.1 * np.log1p(-0.99 * np.exp(seen[:, -1]))
-        )
-    # A lone blot is seldom part of a letter or several, however odd it looks.
-    allowance = -np.log1p(-0.9 * np.exp(seen[:, -1])) * is_lone
-    return special.logsumexp(seen[:, _alike(own)], axis=1).clip(-25) + allowance
+def _bodies(pieces: Pieces, runs: np.ndarray) -> np.ndarray:
+    """How many letter-sized blots each run has pieces of."""
+    areas = np.bincount(pieces.blots, pieces.areas)
+    large = np.where(areas[pieces.blots] > 0.5 * HEIGHT * pieces.stroke, pieces.blots, -1).tolist()
+    return np.array([len(set(large[start:stop]) - {-1}) for start, stop in runs.tolist()])
 
 
-def _best_path(runs: np.ndarray, table: np.ndarray, skips: np.ndarray) -> tuple[float, list[int]]:
-    """The Viterbi path: a run for each row of `table`, in order, paying for pieces left out."""
+def _rivals(tokens: Sequence[Token]) -> np.ndarray:
+    """The classes that could stand in this line: a Latin u is no rival to a cursive и."""
+    scripts = {None, *(script_of(token.char) for token in tokens)}
+    if scripts == {None}:
+        scripts.add(script_of("a"))
+    rivals = np.array([script_of(char) in scripts for char in CLASSES])
+    rivals[[index for token in tokens if (index := class_of(token.char)) is not None]] = True
+    return rivals | recogniser.twins_in(scripts)
+
+
+def _shapes(patches: list[np.ndarray], rivals: np.ndarray) -> np.ndarray:
+    return special.log_softmax(recogniser.log_probabilities(patches) - 30 * ~rivals, axis=1)
+
+
+def _scores(seen: np.ndarray, char: str) -> np.ndarray:
+    if class_of(char) is None:
+        return _UNTAUGHT + 0.3 * np.log1p(-0.99 * np.exp(seen[:, -1]))
+    # A pen's dot is often drawn out like an accent.
+    chars = alike(char) + "í" * (char == "i")
+    classes = sorted({index for index in map(class_of, chars) if index is not None})
+    return special.logsumexp(seen[:, classes], axis=1)
+
+
+def _best_path(runs: np.ndarray, table: np.ndarray, skips: np.ndarray) -> list[int | None]:
+    """The Viterbi path: a run or none for each row of `table`, paying for pieces left out."""
     skipped = np.append(0, skips.cumsum())
     starts, stops = runs.T
-    best, arrivals = -skipped, []
+    best, steps = np.zeros(len(skipped)), []
     for scores in table:
-        arrivals.append(best[starts] + scores + skipped[stops])
-        ending = np.full(len(skipped), -np.inf)
-        np.maximum.at(ending, stops, arrivals[-1])
-        best = np.maximum.accumulate(ending) - skipped
-    if best[-1] == -np.inf:
-        return -np.inf, []
-    chosen, end = [], len(skips)
-    for arrival in reversed(arrivals):
-        chosen.append(int(np.where(stops <= end, arrival, -np.inf).argmax()))
-        end = starts[chosen[-1]]
-    return float(best[-1]), chosen[::-1]
+        arrivals = best[starts] + scores + skipped[stops] - skipped[starts]
+        steps.append((arrivals, best - _MISSING_COST))
+        ending = best - _MISSING_COST
+        np.maximum.at(ending, stops, arrivals)
+        best = np.maximum.accumulate(ending)
+    chosen: list[int | None] = []
+    end = len(skips)
+    for arrivals, without in reversed(steps):
+        run = int(np.where(stops <= end, arrivals, -np.inf).argmax())
+        is_found = stops[run] <= end and arrivals[run] > without[end]
+        chosen.append(run if is_found else None)
+        end = starts[run] if is_found else end
+    return chosen[::-1]
 
 
-def _best_pair(runs: np.ndarray, scores: np.ndarray, run: int) -> float:
-    """The best score of two runs that together make up this one."""
-    start, stop = runs[run]
-    firsts = scores[(runs[:, 0] == start) & (runs[:, 1] < stop)]
-    seconds = (runs[:, 0] > start) & (runs[:, 1] == stop)
-    return float((firsts[runs[seconds, 0] - start - 1] + scores[seconds]).max(initial=-np.inf))
+def _tidy(row: Row) -> None:
+    """Gives slight blots to the letter whose stroke they continue, and takes specks away."""
+    may_break = row.is_in_fragments
+    for number, letter, box in row.inked:
+        owners = row.owners[window(box, HEIGHT // 4)]
+        parts, stats = blots_of(cv2.inRange(owners, number, number))
+        expected = parts_of(letter.char)
+        for part in np.argsort(-stats[:, 4])[expected:]:
+            if stats[part, 4] < _SLIGHT * stats[:, 4].max():
+                scrap = parts == part + 1
+                owners[scrap] = _heir(scrap, owners, row.pieces.stroke) if may_break else 0
+    boxes = ndimage.find_objects(row.owners, len(row.letters))
+    for letter, found in zip(row.letters, boxes, strict=True):
+        letter.box = found and np.array(
+            [found[1].start, found[0].start, found[1].stop, found[0].stop]
+        )
 
 
-def _peers(pieces: Pieces, letters: list[Letter], letter: Letter) -> list[Letter]:
-    """The other letters of its line that show the baseline and a height."""
-    line = (one for one in letters if pieces.lines[one.start] == pieces.lines[letter.start])
-    return [one for one in line if one.char in _SHORT + _TALL and one is not letter]
-
-
-def _in_context(letter: Letter, peers: list[Letter], seen: np.ndarray, is_lone: bool) -> Letter:
-    """Scores a letter again, against rivals that are weighed by how they would fit in its line.
-
-    A comma may have a slash's shape and a g a 9's, but not their places.
-    """
-    own = class_of(letter.char)
-    if own is None:
-        return letter
-    alike, odds = _alike(own), seen.copy()
-    odds[:-1] -= _SIGN_COST * _IS_SIGN
-    if peers:
-        misfits = _misfits(letter, peers)
-        odds[:-1] -= misfits - misfits[own]
-    odds[alike] = seen[alike]
-    odds[-1] += np.log(0.1) * is_lone
-    score = special.logsumexp(odds[alike]) - special.logsumexp(odds)
-    return letter._replace(score=score, resembles=CLASSES[odds.argmax()])
-
-
-def _misfits(letter: Letter, peers: list[Letter]) -> np.ndarray:
-    """For each character, the cost of its having this letter's bottom and top."""
-    usual_short, usual_tall = (typical_extent(char)[1] for char in "xh")
-    short, tall = _heights(peers, usual_short / usual_tall)
-    em, baseline = tall / usual_tall, median(peer.box[3] for peer in peers)
-    expected = np.interp(
-        recogniser.typical_extents(),
-        [-1, 0, usual_short, usual_tall, usual_tall + 1],
-        [-em, 0, short, tall, tall + em],
-    )
-    errors = (expected - (baseline - letter.box[[3, 1]])) / (_USUAL_MISFIT * tall)
-    return _MISFIT_COST * np.log1p(errors**2).sum(1)
-
-
-def _heights(peers: list[Letter], ratio: float) -> tuple[float, float]:
-    """Of the short letters and the tall. If there are none of one kind, they are in `ratio`."""
-    shorts, talls = ([_height(p) for p in peers if p.char in kind] for kind in (_SHORT, _TALL))
-    short = median(shorts) if shorts else ratio * median(talls)
-    return short, median(talls) if talls else short / ratio
-
-
-def _doubt(pieces: Pieces, letters: list[Letter], shares: np.ndarray) -> str:
-    def margin(letter: Letter) -> float:
-        return letter.score - (_LEAST_CUT if letter.is_cut else _LEAST_WHOLE)
-
-    def named(letter: Letter) -> str:
-        place = sum(other.start <= letter.start for other in letters)
-        return f"character {place}, {letter.char!r},"
-
-    worst = min(letters, key=margin)
-    if margin(worst) < 0:
-        known = worst.resembles != recogniser.NOT_A_CHARACTER
-        looks = f"more like {worst.resembles!r}" if known else "like part of a letter, or several"
-        return f"{named(worst)} looks {looks}"
-    for letter in letters:
-        if letter.pair_score > max(_LEAST_PAIR, letter.score + _PAIR_LEAD):
-            return f"{named(letter)} looks like two letters"
-    left_out = shares.copy()
-    for letter in letters:
-        left_out[letter.start : letter.stop] = 0
-    if np.bincount(pieces.blots, left_out).max() > _MOST_SKIPPED:
-        return "some of the ink belongs to no character"
-    for line in np.unique(pieces.lines):
-        neighbours = [letter for letter in letters if pieces.lines[letter.start] == line]
-        if odd := _in_the_other_case(neighbours):
-            return f"{named(odd)} has the size or place of {odd.char.swapcase()!r}"
-        if odd := _robbed_of_its_dot(neighbours):
-            return f"{named(odd)} has lost its dot to the letter before"
-        if odd := _out_of_proportion(neighbours):
-            return f"{named(odd)} is out of proportion to its neighbours"
-    return ""
-
-
-def _height(letter: Letter) -> int:
-    return letter.box[3] - letter.box[1]
-
-
-def _in_the_other_case(line: list[Letter]) -> Letter | None:
-    """A letter with the size or place of its other case. Shape alone cannot tell o from O."""
-    for letter in line:
-        peers = [one for one in line if one.char in _SHORT + _TALL and one is not letter]
-        if not peers:
-            continue
-        short, tall = _heights(peers, 0.8)
-        least = 0.3 if any(peer.char in _SHORT for peer in peers) else -0.1
-        base = unicodedata.normalize("NFD", letter.char)[0]
-        if base in "cosuvwx" + CAPITALS and tall > 1.2 * short:
-            height = _height(letter) * typical_extent(base)[1] / typical_extent(letter.char)[1]
-            tallness = (height - short) / (tall - short)
-            if tallness > 0.75 if base.islower() else tallness < least:
-                return letter
-        if letter.char in "pP":
-            nearest = min(peers, key=lambda peer: abs(peer.start - letter.start))
-            drop = (letter.box[3] - nearest.box[3]) / _height(letter)
-            if drop < 0.04 if letter.char == "p" else drop > 0.25:
-                return letter
-    return None
-
-
-def _robbed_of_its_dot(line: list[Letter]) -> Letter | None:
-    """An i or j that lies wholly under the hood of an f, into which its dot has merged."""
-    for before, letter in pairwise(line):
-        left, top, right, _ = letter.box
-        is_lower = top - before.box[1] > 0.17 * _height(before)
-        is_under = is_lower and before.box[2] > (left + right) / 2
-        tops = [one.box[1] for one in line if one.char in _SHORT]
-        is_short = not tops or median(tops) - top < 0.1 * _height(letter)
-        if letter.char in "ij" and is_under and is_short:
-            return letter
-    return None
-
-
-def _out_of_proportion(line: list[Letter]) -> Letter | None:
-    """A letter far larger or smaller than the rest, as when a shadow has been taken for ink."""
-    letters = [letter for letter in line if letter.char.isalnum()]
-    if not letters:
-        return None
-    sizes = np.log([_height(letter) / np.ptp(typical_extent(letter.char)) for letter in letters])
-    excess = np.abs(sizes - np.median(sizes))
-    return letters[excess.argmax()] if excess.max() > np.log(_MOST_DISPROPORTION) else None
+def _heir(scrap: np.ndarray, owners: np.ndarray, stroke: float) -> int:
+    """The letter nearest to a scrap, or 0 if none is as near as a broken stroke's ends are."""
+    distances = cv2.distanceTransform((~scrap).astype(np.uint8), cv2.DIST_L2, 3)
+    distances[scrap | (owners == 0)] = np.inf
+    # The less there is of it, the likelier it is dirt.
+    reach = min(0.12 * HEIGHT, 0.6 * scrap.sum() / stroke)
+    return int(owners.flat[distances.argmin()]) if distances.min() <= max(reach, 1.5) else 0

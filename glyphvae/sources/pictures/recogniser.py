@@ -1,11 +1,11 @@
 """How much a patch of ink looks like each character, and where each character usually sits.
 
-This is a small network over edge directions, run in NumPy so that a picture can be refused before
-TensorFlow starts. benchmarks/picture_recogniser.py trains it.
+This is a small network over edge directions. Unlike the line recogniser it sees one letter alone,
+and knows a bad cut, Cyrillic and Greek. benchmarks/picture_recogniser.py trains it.
 """
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,26 +13,46 @@ import cv2
 import numpy as np
 from scipy import special
 
-from glyphvae.glyphs.charsets import LATIN
+from glyphvae.glyphs.charsets import LATIN, WIDE
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK, TWINS, script_of
 
 WEIGHTS = Path(__file__).parents[2] / "weights" / "recogniser.npz"
 # Each of these stands for its base letter under any accent.
 ACCENTED = "áćéǵíńóŕśúýźÁĆÉǴÍŃÓŔŚÚÝŹ"
 NOT_A_CHARACTER = "\0"  # Part of a letter, or more than one.
-CLASSES = LATIN + ACCENTED + "çÇ" + NOT_A_CHARACTER
+OTHER_SCRIPTS = "".join(char for char in WIDE if script_of(char) in (CYRILLIC, GREEK))
+CLASSES = LATIN + ACCENTED + "çÇ" + OTHER_SCRIPTS + NOT_A_CHARACTER
 
 _SIDE, _CELLS, _DIRECTIONS = 32, 7, 8
 _ABOVE = 230  # Unicode's combining class for marks above a letter.
+_DOUBLE_MARKS = "\N{COMBINING DIAERESIS}\N{COMBINING DOUBLE ACUTE ACCENT}"
+_IN_PARTS = {2: ':;!?"=¡¿“”„«»¨©®™±ыЫΘ', 3: "%÷…Ξ"}
 _CENTRES, _SPREAD = np.linspace(0.09, 0.91, _CELLS, dtype=np.float32)[:, None], 0.069
 _EVENNESS = 0.3  # How far the cells are spaced by distance, and not by the edges that they hold.
 
 
 def class_of(char: str) -> int | None:
     """None for a character that the recogniser was not taught."""
+    char = TWINS.get(char, char)
     base, *marks = list(unicodedata.normalize("NFD", char))
     if char not in CLASSES and marks and unicodedata.combining(marks[-1]) == _ABOVE:
-        char = unicodedata.normalize("NFC", f"{base}\N{COMBINING ACUTE ACCENT}")
+        char = unicodedata.normalize("NFC", f"{TWINS.get(base, base)}\N{COMBINING ACUTE ACCENT}")
     return CLASSES.index(char) if len(char) == 1 and char in CLASSES else None
+
+
+def twins_in(scripts: Container[str | None]) -> np.ndarray:
+    """For each class, whether it is drawn as some letter of these scripts is."""
+    twins = {twin for char, twin in TWINS.items() if script_of(char) in scripts}
+    return np.array([char in twins for char in CLASSES])
+
+
+def parts_of(char: str) -> int:
+    """The most blots that a character is usually written with."""
+    base, *marks = unicodedata.normalize("NFD", char)
+    dots = sum(2 if mark in _DOUBLE_MARKS else 1 for mark in marks)
+    if base in "ijіј":
+        return 1 + max(dots, 1)
+    return dots + next((count for count, chars in _IN_PARTS.items() if base in chars), 1)
 
 
 def typical_extents() -> np.ndarray:
@@ -49,6 +69,11 @@ def typical_extent(char: str) -> tuple[float, float]:
         index = CLASSES.index("x" if char.islower() else "H")
     bottom, top = typical_extents()[index].tolist()
     return bottom, top
+
+
+def is_short(char: str) -> bool:
+    """Whether it is usually no taller than an x."""
+    return bool(np.ptp(typical_extent(char)) < 0.6)
 
 
 def features(patches: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,0 +1,84 @@
+"""Which of a character's instances a font gets: the best, and alternates that differ from it."""
+
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+
+from glyphvae.sources.pictures.setting import Cutout
+from glyphvae.sources.pictures.strokes import stroke_width
+from glyphvae.sources.placing import MAX_ALTERNATES, UNITS_PER_EM, as_model_sees
+
+_GRID = 128  # Pixels to an em, in which instances are compared.
+_MOST_COMPARED = 12
+_LEAST_DIFFERENCE, _LEAST_PIXELS = 0.012, 1.7  # In ems, and in the picture's pixels.
+_MOST_RESIZED, _MOST_REWEIGHTED = np.log(1.25), np.log(1.25)
+
+
+def chosen(instances: Mapping[str, Sequence[Cutout]]) -> dict[str, list[Cutout]]:
+    """Print repeats most of its letters exactly, and so gives no alternates."""
+    kept, repeats = {}, 0
+    for char, found in instances.items():
+        kept[char], count = _different(_ranked(found)[:_MOST_COMPARED])
+        repeats += count
+    alternates = sum(len(found) - 1 for found in kept.values())
+    # One odd letter in a logo is an ornament, and not a way of writing.
+    is_typeset = all(found[0].is_typeset for found in kept.values())
+    is_print = alternates < (2 * repeats + 2 if is_typeset else repeats)
+    return {char: found[:1] if is_print else found for char, found in kept.items()}
+
+
+def _ranked(instances: Sequence[Cutout]) -> list[Cutout]:
+    """Clear ones first, of the usual size, from the largest row."""
+    usual = np.median([_size(cutout) for cutout in instances], axis=0)
+
+    def merit(cutout: Cutout) -> float:
+        oddity = np.abs(_size(cutout) - usual).sum()
+        return 0.3 * cutout.letter.shape - 3 * oddity + 4 * np.log(cutout.em)
+
+    return sorted(instances, key=merit, reverse=True)
+
+
+def _different(ranked: list[Cutout]) -> tuple[list[Cutout], int]:
+    """The first and those that would vary it without standing out; and how many only repeat."""
+    best, *others = ranked
+    kept, masks, repeats = [best], [_mask(best)] if others else [], 0
+    for cutout in others:
+        if len(kept) > MAX_ALTERNATES:
+            break
+        mask = _mask(cutout)
+        least = _GRID * max(_LEAST_DIFFERENCE, _LEAST_PIXELS / cutout.em)
+        if any(_distance(mask, other) <= least for other in masks):
+            repeats += 1
+        elif (
+            not cutout.letter.cut
+            and abs(np.log(cutout.em / best.em)) < _MOST_RESIZED
+            and (abs(_size(cutout) - _size(best)) < [2 * _MOST_RESIZED, _MOST_RESIZED]).all()
+            and abs(np.log(stroke_width(mask) / stroke_width(masks[0]))) < _MOST_REWEIGHTED
+        ):
+            kept.append(cutout)
+            masks.append(mask)
+    return kept, repeats
+
+
+def _size(cutout: Cutout) -> np.ndarray:
+    box = cutout.drawing.metrics
+    return np.log(np.array([box.width, box.height]) / cutout.em + 0.05)
+
+
+def _mask(cutout: Cutout) -> np.ndarray:
+    """Centred on a canvas of two ems."""
+    glyph = as_model_sees(cutout.placed, _GRID)
+    sides = np.array([glyph.metrics.height, glyph.metrics.width]) * _GRID / UNITS_PER_EM
+    rows, columns = sides.round().clip(1, 2 * _GRID).astype(int)
+    ink, mask = glyph.in_box(rows, columns), np.zeros((2 * _GRID, 2 * _GRID), np.uint8)
+    mask[_GRID - rows // 2 :, _GRID - columns // 2 :][:rows, :columns] = ink >= ink.max() / 2
+    return mask
+
+
+def _distance(first: np.ndarray, second: np.ndarray) -> float:
+    """The furthest that either's ink is from the other's."""
+    return max(
+        float(cv2.distanceTransform(1 - one, cv2.DIST_L2, 3)[other > 0].max())
+        for one, other in ((first, second), (second, first))
+    )

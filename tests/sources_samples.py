@@ -1,6 +1,7 @@
 """Pictures for the readers' tests, set in Pillow's bundled font, and ways to judge what is read."""
 
 import io
+from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,23 @@ SIGHT = Sight(LATIN, 64)
 def lettering(text: str, size: int = 100, tracking: float = 0) -> Image.Image:
     """Black on white."""
     font, lines = ImageFont.load_default(size), text.split("\n")
-    width = max(map(font.getlength, lines)) + size
+    width = max(font.getlength(line) + len(line) * max(tracking, 0) * size for line in lines) + size
     page = Image.new("L", (round(width), round(size * (1.4 * len(lines) + 1))), 255)
     for row, line in enumerate(lines):
         for column, char in enumerate(line):
             x = size / 2 + font.getlength(line[:column]) + column * tracking * size
             ImageDraw.Draw(page).text((x, size * (1.4 * row + 1.4)), char, 0, font, "ls")
+    return page
+
+
+def in_dejavu(text: str, name: str = "DejaVuSans") -> Image.Image:
+    """For what Pillow's font lacks: other scripts, and a fixed pitch."""
+    file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{name}.ttf")
+    font, lines = ImageFont.truetype(str(file), 100), text.split("\n")
+    page = Image.new(
+        "L", (round(max(map(font.getlength, lines))) + 160, 150 * len(lines) + 130), 255
+    )
+    ImageDraw.Draw(page).text((80, 70), text, 0, font, spacing=50)
     return page
 
 

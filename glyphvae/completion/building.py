@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from statistics import median
 
+from glyphvae.completion.measured_spacing import respaced, spaced_alike
 from glyphvae.completion.repertoire import provided
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.glyph import Glyph
@@ -23,7 +24,10 @@ def extended(source: Source, made: Made, name: str | None) -> Font:
     outlines = {char: outline for char, outline in made.items() if char not in given}
     outlines |= own_outlines(source, made)
     if source.family:
-        font = Font.new(outlines, name or source.family, source.units_per_em, source.own)
+        em = source.units_per_em
+        outlines = respaced(outlines, source.spacing, em)
+        alternates = spaced_alike(traced_alternates(source), outlines, source.spacing)
+        font = Font.new(outlines, name or source.family, em, source.own, alternates)
     else:
         font = Font.extend(source.path, outlines, name, source.compiled, source.draft)
     font.credit(source.path, source.own)
@@ -34,9 +38,18 @@ def own_outlines(source: Source, made: Made) -> dict[str, Outline]:
     """The source's drawings, traced and spaced."""
     outlines = {}
     for char, drawing in source.own.items():
-        outline = trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
+        outline = _traced(drawing, source)
         outlines[char] = _spaced(outline, char, made) if math.isnan(outline.advance) else outline
     return outlines
+
+
+def traced_alternates(source: Source) -> dict[str, list[Outline]]:
+    """Not yet spaced."""
+    return {c: [_traced(one, source) for one in each] for c, each in source.alternates.items()}
+
+
+def _traced(drawing: Glyph | Outline, source: Source) -> Outline:
+    return trace(drawing, source.units_per_em) if isinstance(drawing, Glyph) else drawing
 
 
 def _spaced(outline: Outline, char: str, made: Made) -> Outline:

@@ -24,7 +24,7 @@ def respaced(
     inked = {char: outline for char, outline in outlines.items() if has_ink(outline.path)}
     if spacing.pitch:
         pitch = round(wider * spacing.pitch)
-        return {char: on_pitch(outline, pitch) for char, outline in inked.items()}
+        return {char: _on_pitch(outline, pitch) for char, outline in inked.items()}
     letters, words = (
         [gap._replace(width=wider * gap.width) for gap in gaps if {*gap[:2]} <= inked.keys()]
         for gaps in (spacing.letters, spacing.words)
@@ -38,14 +38,26 @@ def respaced(
     return {**outlines, **inked}
 
 
-def on_pitch(outline: Outline, pitch: float) -> Outline:
+def spaced_alike(
+    alternates: Mapping[str, Sequence[Outline]], outlines: Mapping[str, Outline], spacing: Spacing
+) -> dict[str, list[Outline]]:
+    """Each alternate with its letter's side bearings, or in its letter's cell."""
+
+    def spaced(alternate: Outline, letter: Outline) -> Outline:
+        box, usual = alternate.metrics, letter.metrics
+        path = moved(alternate.path, usual.left - box.left)
+        outline = Outline(path, round(max(usual.advance + box.width - usual.width, 1)))
+        return _on_pitch(outline, letter.advance) if spacing.pitch else outline
+
+    return {c: [spaced(one, outlines[c]) for one in each] for c, each in alternates.items()}
+
+
+def _on_pitch(outline: Outline, pitch: float) -> Outline:
     """In the middle of its cell, and narrowed if it would not fit."""
     left, _, right, _ = outline.path.bounds
-    if abs(outline.advance - pitch) < 1 and left >= 0 and right <= pitch:
+    if abs(outline.advance - pitch) < 1:
         return Outline(outline.path, pitch)
-    scale = (
-        1 if abs(outline.advance - pitch) < 1 else min(_FULLEST_CELL * pitch / (right - left), 1)
-    )
+    scale = min(_FULLEST_CELL * pitch / (right - left), 1)
     shift = (pitch - scale * (left + right)) / 2
     return Outline(outline.path.transform(scale, 0, 0, 1, shift, 0), pitch)
 

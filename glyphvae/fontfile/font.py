@@ -2,9 +2,10 @@
 
 import copy
 import zlib
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
@@ -13,6 +14,7 @@ from glyphvae.errors import InputError, brief
 from glyphvae.finishing.accents import COMPOSABLE
 from glyphvae.finishing.typeface import assemble
 from glyphvae.fontfile import original, unfinished
+from glyphvae.fontfile.alternates import add_alternates, kerned_alike
 from glyphvae.fontfile.destination import (
     DESIGN_SUFFIXES,
     FONT_SUFFIXES,
@@ -46,7 +48,9 @@ class Font:
         name: str | None,
         source: Path | None,
         own: Container[str] | None = None,
+        alternates: Mapping[str, Sequence[Outline]] | None = None,
     ) -> None:
+        self._alternates = alternates or {}
         self._base, self._name, self._sources = base, name, [source] if source else []
         font = original.load(base.data)
         self.family = name or family_of(font, source.stem if source else "")
@@ -93,14 +97,17 @@ class Font:
         name: str,
         units_per_em: int = 1000,
         own: Container[str] | None = None,
+        alternates: Mapping[str, Sequence[Outline]] | None = None,
     ) -> "Font":
         """A font of these outlines alone, its weight, slant and line heights measured from them.
 
-        `own` has the characters that the user drew; by default all.
+        `own` has the characters that the user drew; by default all. `alternates` are further
+        drawings of some.
         """
         if not 16 <= units_per_em <= 16384:
             raise InputError(f"a font has 16 to 16384 units per em, not {units_per_em}")
-        return cls(Original(original.blank(units_per_em)), outlines, check_name(name), None, own)
+        blank = Original(original.blank(units_per_em))
+        return cls(blank, outlines, check_name(name), None, own, alternates)
 
     def credit(self, source: Path, given: Container[str]) -> None:
         """Marks characters of a new font as given in `source`, which is then never overwritten."""
@@ -193,13 +200,16 @@ class Font:
         names = add_glyphs(font, typeface.additions)
         filled = {names[key]: new.outline for key, new in typeface.additions.items()}
         font = unfinished.finish(font, original.load(base), self._base, filled)
+        others = add_alternates(font, names, self._alternates)
         if typeface.added and (kerned := typeface.kerned):
             glyphs = [names[char] for char in kerned]
-            add_kerning(font, glyphs, typeface.kerning(read_kerning(font, glyphs)))
+            values = typeface.kerning(read_kerning(font, glyphs))
+            add_kerning(font, *kerned_alike(glyphs, values, others))
         return self._described(font), names
 
     def _described(self, font: TTFont) -> bytes:
-        facts = self.family, self._typeface.style, self._typeface.outlines.values()
+        drawn = chain(self._typeface.outlines.values(), *self._alternates.values())
+        facts = self.family, self._typeface.style, list(drawn)
         describe(font, *facts, self._fingerprint)
         for change in self._amendments:
             change(font)

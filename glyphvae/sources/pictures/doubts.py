@@ -161,7 +161,7 @@ def _doubt_of_shape(letter: Letter, alone: list[Mark] | None, is_typed: bool) ->
         is_sure = shape > -1.5 if class_of(char) is not None else shape > -2.3
     elif not char.isalnum():
         # Signs are known by their places more than their shapes.
-        is_sure = shape > np.interp(in_line, [0.1, 0.9], [-2.5, -13])
+        is_sure = shape > float(np.interp(in_line, [0.1, 0.9], [-2.5, -13]))
     else:
         is_sure = (
             (in_line > 0.3 and again > 0.9)

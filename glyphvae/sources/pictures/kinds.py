@@ -17,8 +17,8 @@ from glyphvae.sources.pictures.choices import AS_READ, Choices
 from glyphvae.sources.pictures.lettering import Blank, read_lettering
 from glyphvae.sources.pictures.setting import Curves
 from glyphvae.sources.pictures.strip import CELL
-from glyphvae.sources.pictures.template import read_template
 from glyphvae.sources.source import Source
+from glyphvae.sources.template.reading import Page, read_page, source_of_pages
 
 MAX_PICTURES = 20
 
@@ -29,35 +29,40 @@ def read_pictures(
     """One source from all the pages of these files. Each file has its text, or None."""
     if len(paths) > MAX_PICTURES:
         raise InputError(f"{paths[0]}: more than the limit of {MAX_PICTURES} pictures for one font")
-    sources = [
-        source
+    found = [
+        (path, part)
         for path, text in zip(paths, texts, strict=True)
-        for source in _read_file(path, text, choices)
+        for part in _read_file(path, text, choices)
     ]
-    return _overruled(merged(sources), choices)
+    sources = [part for _, part in found if isinstance(part, Source)]
+    # A template's pages are sized together, since one of them may hold only commas.
+    if pages := [(path, part) for path, part in found if isinstance(part, Page)]:
+        sources.insert(0, source_of_pages(pages[0][0], [page for _, page in pages]))
+    return _overruled(replace(merged(sources), path=paths[0]), choices)
 
 
 def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Source:
     return read_pictures([path], [text])
 
 
-def _read_file(path: Path, text: str | None, choices: Choices) -> list[Source]:
-    sources, blanks = [], []
-    for picture, curves, is_one_of_many in _pages(path):
-        picture, corner = choices.cropped(picture)
+def _read_file(path: Path, text: str | None, choices: Choices) -> list[Source | Page]:
+    found: list[Source | Page] = []
+    blanks = []
+    for whole, curves, is_one_of_many in _pages(path):
+        picture, corner = choices.cropped(whole)
         curves = curves and partial(_from_corner, curves, corner)
         if text is None and picture.shape[:2] == (CELL, CELL * len(CAPITALS)):
-            sources.append(_read_strip(path, picture))
-        elif text is None and (source := read_template(path, picture)):
-            sources.append(source)
+            found.append(_read_strip(path, picture))
+        elif page := read_page(path, picture):
+            found.append(page)
         else:
             try:
-                sources.append(read_lettering(path, picture, text, choices, curves, is_one_of_many))
+                found.append(read_lettering(path, picture, text, choices, curves, is_one_of_many))
             except Blank as blank:
                 blanks.append(blank)
-    if not sources:
+    if not found:
         raise blanks[0]
-    return sources
+    return found
 
 
 def _from_corner(

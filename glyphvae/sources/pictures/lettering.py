@@ -75,7 +75,7 @@ def read_lettering(
         if not typed:
             raise Blank(f"{path}: the text does not fit any page")
     reading = _best_reading(picture, typed, choices.keep)
-    if not reading.rows and reading.legibility < 0.9:
+    if not reading.rows and reading.legibility < 2:
         raise Blank(f"{path}: found no lettering; the picture is blank or its writing too faint")
     if reading.agreement < _LEAST_AGREEMENT:
         for letter in reading.letters:

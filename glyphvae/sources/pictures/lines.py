@@ -128,7 +128,7 @@ def lines_of(cores: list[np.ndarray]) -> list[Line]:
         elif len(groups) < MAX_LINES:
             groups.append((box, core))
     lines = [_aligned(line, points, groups[0][0]) for line, points in groups]
-    return sorted(lines, key=lambda line: _turned(*np.array(line.origin), usual)[1])
+    return sorted(lines, key=lambda line: line.origin[1] - np.tan(usual) * line.origin[0])
 
 
 def whole_picture(picture: np.ndarray) -> Line:

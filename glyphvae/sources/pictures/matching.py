@@ -197,7 +197,7 @@ def _misplacement(
     found = [i for i, run in enumerate(chosen) if run is not None and tokens[i].char.isalnum()]
     if len(found) < 3:
         return np.zeros(1)
-    dealt = boxes[[chosen[i] for i in found]]
+    dealt = boxes[np.array([chosen[i] for i in found])]
     em = np.median((dealt[:, 3] - dealt[:, 1]) / np.ptp(extents[found], axis=1))
     nearest = np.abs(boxes[:, :1] - dealt[:, 0]).argsort(1)[:, :7]
     baselines = np.median((dealt[:, 3] + em * extents[found, 0])[nearest], axis=1)

@@ -49,7 +49,8 @@ def _is_a_list(row: Row) -> bool:
     is_apart = np.mean([letter.token.starts_word for letter in row.letters]) > 0.7
     is_paired = len(codes) > 5 and np.mean(np.subtract(codes[2:], codes[:-2]) == 1) > 0.6
     has_words = any(letter.char.isalpha() for letter in row.letters)
-    return not has_words or is_apart or is_paired or (len(codes) > 2 and in_order.mean() > 0.6)
+    is_run = len(codes) > 2 and in_order.mean() > 0.6
+    return bool(not has_words or is_apart or is_paired or is_run)
 
 
 def _gap(pair: Pair) -> float:

@@ -120,7 +120,8 @@ def _cut(mask: np.ndarray, from_strip: np.ndarray, lean: float) -> Pieces | None
     order = _reading_order(table[:, :4], table[:, 5], stats)
     renumbered = np.append(0, order.argsort() + 1).astype(np.uint16)
     table = table[order]
-    return Pieces(renumbered[labels], from_strip, lean, table[:, :4], *table[:, 4:].T, stroke)
+    areas, owners, cuts = table[:, 4:].T
+    return Pieces(renumbered[labels], from_strip, lean, table[:, :4], areas, owners, cuts, stroke)
 
 
 def _waists(shape: np.ndarray, thickness: np.ndarray) -> list[int]:

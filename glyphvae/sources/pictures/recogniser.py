@@ -48,7 +48,7 @@ def twins_in(scripts: Container[str | None]) -> np.ndarray:
 
 def parts_of(char: str) -> int:
     """The most blots that a character is usually written with."""
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     dots = sum(2 if mark in _DOUBLE_MARKS else 1 for mark in marks)
     if base in "ijіј":
         return 1 + max(dots, 1)

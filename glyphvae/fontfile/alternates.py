@@ -1,0 +1,107 @@
+"""Further drawings of a letter, which take turns wherever the letter comes again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from fontTools.otlLib import builder
+from fontTools.ttLib import TTFont, newTable
+
+from glyphvae.fontfile.glyph_tables import add_glyphs
+from glyphvae.fontfile.gpos import _made as made
+from glyphvae.glyphs.outline import Addition, Outline
+
+_MEMORY = 24  # How many glyphs back the same letter is looked for.
+
+
+def add_alternates(
+    font: TTFont, names: Mapping[str, str], alternates: Mapping[str, Sequence[Outline]]
+) -> dict[str, list[str]]:
+    """Adds them to a font with no GSUB, as `calt` and `salt`. Returns their names by letter's."""
+    drawn = {
+        names[char]: {f"{names[char]}.alt{n}": Addition(o) for n, o in enumerate(outlines, 1)}
+        for char, outlines in alternates.items()
+        if char in names and outlines
+    }
+    if not drawn:
+        return {}
+    added = add_glyphs(font, {key: new for each in drawn.values() for key, new in each.items()})
+    others = {name: [added[key] for key in each] for name, each in drawn.items()}
+    turns = [
+        {name: each[turn] for name, each in others.items() if turn < len(each)}
+        for turn in range(max(map(len, others.values())))
+    ]
+    groups = [
+        *([builder.buildSingleSubstSubtable(turn)] for turn in turns),
+        [_rotation(font, name, each) for name, each in others.items()],
+        [builder.buildAlternateSubstSubtable(others)],
+    ]
+    _set_gsub(font, groups, {"calt": len(turns), "salt": len(turns) + 1})
+    return others
+
+
+def kerned_alike(
+    glyphs: Sequence[str], values: np.ndarray, others: Mapping[str, Sequence[str]]
+) -> tuple[list[str], np.ndarray]:
+    """A matrix of kerning, with each alternate given its letter's row and column."""
+    extra = [(other, place) for place, name in enumerate(glyphs) for other in others.get(name, ())]
+    places = [*range(len(glyphs)), *(place for _, place in extra)]
+    return [*glyphs, *(other for other, _ in extra)], values[np.ix_(places, places)]
+
+
+def _rotation(font: TTFont, name: str, others: list[str]) -> Any:
+    """Rules that find the letter's last drawing, nearest first, and go on to the next.
+
+    They are built by hand because feature syntax cannot name class 0, which is every other glyph,
+    and listing those for each letter and distance takes seconds to compile.
+    """
+    drawings = [name, *others]
+    rules = [
+        made(
+            "ChainSubClassRule",
+            Backtrack=[0] * distance + [turn + 1],
+            Input=[],
+            LookAhead=[],
+            # After the last alternate comes the letter itself, which needs no substitution.
+            SubstLookupRecord=[made("SubstLookupRecord", SequenceIndex=0, LookupListIndex=turn)]
+            * (turn < len(others)),
+        )
+        for distance in range(_MEMORY)
+        for turn in range(len(drawings))
+    ]
+    return made(
+        "ChainContextSubst",
+        Format=2,
+        Coverage=builder.buildCoverage([name], font.getReverseGlyphMap()),
+        BacktrackClassDef=made("ClassDef", classDefs={g: n for n, g in enumerate(drawings, 1)}),
+        InputClassDef=made("ClassDef", classDefs={name: 1}),
+        LookAheadClassDef=made("ClassDef", classDefs={}),
+        ChainSubClassSet=[None, made("ChainSubClassSet", ChainSubClassRule=rules)],
+    )
+
+
+def _set_gsub(font: TTFont, groups: list[list[Any]], features: Mapping[str, int]) -> None:
+    system = made(
+        "LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[*range(len(features))]
+    )
+    script = made("Script", DefaultLangSys=system, LangSysRecord=[])
+    scripts = [
+        made("ScriptRecord", ScriptTag=tag, Script=script)
+        for tag in ("DFLT", "cyrl", "grek", "latn")
+    ]
+    records = [
+        made(
+            "FeatureRecord",
+            FeatureTag=tag,
+            Feature=made("Feature", FeatureParams=None, LookupListIndex=[lookup]),
+        )
+        for tag, lookup in features.items()
+    ]
+    font["GSUB"] = newTable("GSUB")
+    font["GSUB"].table = made(
+        "GSUB",
+        Version=0x10000,
+        ScriptList=made("ScriptList", ScriptRecord=scripts),
+        FeatureList=made("FeatureList", FeatureRecord=records),
+        LookupList=made("LookupList", Lookup=[builder.buildLookup(group) for group in groups]),
+    )

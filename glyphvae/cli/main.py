@@ -3,7 +3,17 @@
 import sys
 from importlib import metadata
 
-from glyphvae.cli import complete, explore, export, fonts, pack, prepare, studio, template
+from glyphvae.cli import (
+    complete,
+    explore,
+    export,
+    fonts,
+    import_weights,
+    pack,
+    prepare,
+    studio,
+    template,
+)
 from glyphvae.cli.command import fail
 
 COMMANDS = {
@@ -13,6 +23,7 @@ COMMANDS = {
     "studio": studio.COMMAND,
     **explore.COMMANDS,
     "prepare": prepare.COMMAND,
+    "import": import_weights.COMMAND,
     "pack": pack.COMMAND,
     "export": export.COMMAND,
 }

@@ -15,7 +15,6 @@ from glyphvae.corpus.prepare import prepare
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import merged, slanted
-from glyphvae.modelfile import SHIPPED
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "Partial.ttf"
 CHARS = "HEOAandglov"
@@ -50,8 +49,7 @@ def workshop():
         rows.append(f"{name},{'test' if width == 1 else 'train'},{400 + 5 * extra},{category}")
     (folder / "fonts" / "fonts.csv").write_text("\n".join(rows))
     prepare([folder / "fonts"], folder / "corpus", CHARS)
-    shutil.copy(SHIPPED, folder / "fitted.keras")
-    glyphvae.fit(folder / "corpus", folder / "fitted.keras")
+    glyphvae.fit(folder / "corpus", out=folder / "fitted.keras")
     return folder
 
 

@@ -1,6 +1,7 @@
 """The Python interface. A model is loaded only once the input is known to be good."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from os import PathLike
 from pathlib import Path
 
 from glyphvae.completion.controls import UNCHANGED, Controls
@@ -10,12 +11,17 @@ from glyphvae.completion.result import Completion
 from glyphvae.errors import InputError
 from glyphvae.model import generators
 from glyphvae.sources import reading
+from glyphvae.sources.pictures.choices import Choices
+from glyphvae.sources.source import Sight, Source
 
 
 def complete(
-    source: str | Path,
-    text: str | None = None,
+    source: str | Path | Sequence[str | Path],
+    text: str | Sequence[str | None] | None = None,
     *,
+    keep: str = "",
+    drop: str = "",
+    crop: Sequence[float] = (),
     font: str | int | None = None,
     name: str | None = None,
     seed: int | None = None,
@@ -28,7 +34,11 @@ def complete(
     Args:
         source: A font file, a PDF, a UFO, a picture of lettering, a photo of a filled-in
             template, a Capitals64 strip, or a folder with one picture or SVG a character.
-        text: What a picture of lettering says.
+            A list of pictures makes one font.
+        text: What a picture of lettering says, or a list with a text or None for each picture.
+            Without it the picture is read, and `Completion.notes` says as what.
+        keep, drop: Characters to take from a picture though in doubt, or to draw anew though sure.
+        crop: The left, top, right and bottom of the part of a picture to read, in percent.
         font: Which of a PDF's or a collection's fonts, by its name or number in `fonts_in`.
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
@@ -40,7 +50,7 @@ def complete(
         InputError: With one line that names the file and the cause.
     """
     file = generators.inspect(model)
-    start = reading.read(Path(source), file.sight, text, font)
+    start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
     result = finish(file, start, _design(controls, seed, scripts), name)
     if not (result.added or start.own or controls != UNCHANGED):
         has = "the 65,535 glyphs that one can hold" if result.font.is_full else "every character"
@@ -49,9 +59,12 @@ def complete(
 
 
 def complete_family(
-    source: str | Path,
-    text: str | None = None,
+    source: str | Path | Sequence[str | Path],
+    text: str | Sequence[str | None] | None = None,
     *,
+    keep: str = "",
+    drop: str = "",
+    crop: Sequence[float] = (),
     font: str | int | None = None,
     name: str | None = None,
     seed: int | None = None,
@@ -61,8 +74,22 @@ def complete_family(
 ) -> dict[str, Completion]:
     """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
     file = generators.inspect(model)
-    start = reading.read(Path(source), file.sight, text, font)
+    start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
     return finish_family(file, start, _design(controls, seed, scripts), name)
+
+
+def _read(
+    source: str | Path | Sequence[str | Path],
+    sight: Sight,
+    text: str | Sequence[str | None] | None,
+    font: str | int | None,
+    choices: Choices,
+) -> Source:
+    paths = [Path(one) for one in ([source] if isinstance(source, str | PathLike) else source)]
+    texts = [text] * len(paths) if text is None else [text] if isinstance(text, str) else text
+    if len(paths) == len(texts) == 1:
+        return reading.read(paths[0], sight, texts[0], font, choices)
+    return reading.read_together(paths, sight, texts, choices)
 
 
 def _design(controls: Controls, seed: int | None, scripts: Iterable[str]) -> Design:

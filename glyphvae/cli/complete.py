@@ -9,7 +9,7 @@ import glyphvae
 from glyphvae import modelfile
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command, complain
-from glyphvae.cli.outputs import Outputs, fill, plan
+from glyphvae.cli.outputs import Outputs, fill, grouped, plan
 from glyphvae.completion.controls import RANGES, Controls
 from glyphvae.errors import InputError, Mismatch
 from glyphvae.fontfile.destination import writing
@@ -31,7 +31,12 @@ def _define(values: flags.FlagValues) -> None:
     )
     text("out", None, about)
     text("specimen", None, "A .png to show the font in; empty for none. Default: OUT-specimen.png.")
-    text("text", None, "What the picture says, if the source is a picture of lettering.")
+    about = "What a picture of lettering says; without it, it is read. Repeat it for each picture."
+    flags.DEFINE_multi_string("text", None, about, flag_values=values)
+    text("keep", "", "Characters to take from the picture even if they are in doubt.")
+    text("drop", "", "Characters of the picture to draw anew.")
+    about = "The part of the picture to read: its left, top, right and bottom in percent."
+    flags.DEFINE_list("crop", [], about, flag_values=values)
     about = "A .png of what was read from a picture; empty for none. Default: OUT-proof.png."
     text("proof", None, about)
     about = "Which font of a PDF or a collection: a name or number from `glyphvae fonts`."
@@ -54,13 +59,15 @@ def _define(values: flags.FlagValues) -> None:
 def _run(values: flags.FlagValues, *sources: str) -> None:
     pictures = {kind: values[kind].value for kind in ("specimen", "proof")}
     out = common_flags.required(values, "out")
-    jobs = plan(sources, out, pictures, values.family, values.force)
+    groups = grouped(sources, out)
+    jobs = plan([group[0] for group in groups], out, pictures, values.family, values.force, sources)
+    texts = _texts(values.text or [None], len(sources), len(groups))
     controls = Controls(**{name: getattr(values, name) for name in _CONTROLS})
     modelfile.inspect(values.model)
     failed = False
-    for source, outputs in zip(sources, jobs, strict=True):
+    for group, said, outputs in zip(groups, texts, jobs, strict=True):
         try:
-            _complete(values, source, outputs, controls)
+            _complete(values, group, said, outputs, controls)
         except (InputError, OSError) as error:
             complain(error)
             failed = True
@@ -68,15 +75,32 @@ def _run(values: flags.FlagValues, *sources: str) -> None:
         sys.exit(1)
 
 
-def _complete(values: flags.FlagValues, source: str, outputs: Outputs, controls: Controls) -> None:
-    options = {name: getattr(values, name) for name in ("text", "font", "seed", "scripts", "model")}
-    options |= {"controls": controls, "name": values.name and fill(values.name, source)}
+def _texts(given: list[str | None], sources: int, fonts: int) -> list[list[str | None]]:
+    """For each font, its sources' texts. One text serves every font, and an empty one is none."""
+    if len(given) == 1 and (fonts == sources or given == [None]):
+        return [given * (sources // fonts)] * fonts
+    if len(given) != sources:
+        raise InputError(f"give --text once for each of the {sources} sources, empty for none")
+    texts = [text or None for text in given]
+    return [texts] if fonts == 1 else [[text] for text in texts]
+
+
+def _complete(
+    values: flags.FlagValues,
+    sources: list[str],
+    texts: list[str | None],
+    outputs: Outputs,
+    controls: Controls,
+) -> None:
+    names = "keep", "drop", "crop", "font", "seed", "scripts", "model"
+    options = {name: getattr(values, name) for name in names}
+    options |= {"controls": controls, "name": values.name and fill(values.name, sources[0])}
     specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]
     try:
         if values.family:
-            fonts = glyphvae.complete_family(source, **options)
+            fonts = glyphvae.complete_family(sources, texts, **options)
         else:
-            fonts = {"Regular": glyphvae.complete(source, **options)}
+            fonts = {"Regular": glyphvae.complete(sources, texts, **options)}
     except Mismatch as error:
         if not proof:
             raise

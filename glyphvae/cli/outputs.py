@@ -30,16 +30,27 @@ def fill(pattern: str, source: str) -> str:
     return pattern.replace(_NAME, Path(source).stem or Path(source).resolve().stem)
 
 
+def grouped(sources: Sequence[str], out: str) -> list[list[str]]:
+    """The sources of each font. Pictures that are bound for one place make one font."""
+    if len(sources) > 1 and _NAME not in out:
+        from glyphvae.sources.reading import is_picture_or_pdf
+
+        if all(is_picture_or_pdf(Path(source)) for source in sources):
+            return [list(sources)]
+    return [[source] for source in sources]
+
+
 def plan(
     sources: Sequence[str],
     out: str,
     pictures: Mapping[str, str | None],
     family: bool,
     force: bool = False,
+    spared: Sequence[str] = (),
 ) -> list[Outputs]:
     """Refuses outputs that would replace each other, a source or, without `force`, anything."""
     jobs = [_outputs(source, out, pictures, family) for source in sources]
-    read = {_identity(Path(source)) for source in sources}
+    read = {_identity(Path(source)) for source in (*sources, *spared)}
     written: dict[str, str] = {}
     for source, outputs in zip(sources, jobs, strict=True):
         for path in filter(None, {*outputs.places.values(), *outputs.pictures.values()}):

@@ -30,7 +30,8 @@ def extended(source: Source, made: Made, name: str | None) -> Font:
         font = Font.new(outlines, name or source.family, em, source.own, alternates)
     else:
         font = Font.extend(source.path, outlines, name, source.compiled, source.draft)
-    font.credit(source.path, source.own)
+    for path in source.paths:
+        font.credit(path, source.own)
     return font
 
 

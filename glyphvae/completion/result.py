@@ -52,5 +52,5 @@ class Completion:
         """Writes a PNG of what was read as which character, for lettering or a template."""
         if self.source.proof is None:
             raise InputError(f"{self.source.path}: only lettering and templates have a proof")
-        with writing(check_picture(path, self.source.path, "a proof")) as draft:
+        with writing(check_picture(path, self.source.paths, "a proof")) as draft:
             self.source.proof.save(draft, "PNG")

@@ -1,5 +1,6 @@
 """Reads whatever a user gives as the start of a font."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,33 +11,33 @@ from glyphvae.sources import documents
 from glyphvae.sources.fonts import catalogue, composites, faces
 from glyphvae.sources.fonts.draft import GLYPHS_SUFFIXES, UFO_SUFFIXES, Draft
 from glyphvae.sources.pictures import decoding
+from glyphvae.sources.pictures.choices import AS_READ, Choices
 from glyphvae.sources.source import Sight, Source
 
 
 def read(
-    path: Path, sight: Sight, text: str | None = None, font: str | int | None = None
+    path: Path,
+    sight: Sight,
+    text: str | None = None,
+    font: str | int | None = None,
+    choices: Choices = AS_READ,
 ) -> Source:
     """The letters in `path`. `text` is what a picture says, and `font` chooses among several."""
     path = at_home(path)
     # Each reader is imported when needed: their libraries take longer to load than a font does.
     suffix = path.suffix.lower()
-    if font is not None and (path.is_dir() or suffix in {".svg", *decoding.SUFFIXES}):
+    if font is not None and (path.is_dir() or _is_picture(path)):
         raise InputError(f"{path}: --font goes only with a PDF or a collection of fonts")
-    if suffix in {".svg", *decoding.SUFFIXES} and not path.is_dir():
-        pixels = None if suffix == ".svg" else decoding.decode(path)
-
-        from glyphvae.sources.pictures.kinds import read_picture
-
-        source = read_picture(path, pixels, text)
-    elif suffix == ".pdf" and documents.is_picture(path, text is not None, font):
-        from glyphvae.sources.merging import merged
-        from glyphvae.sources.pictures.kinds import read_picture
-        from glyphvae.sources.scans import pages_of
-
-        source = merged([read_picture(path, page, text) for page in pages_of(path)])
-    elif text is not None and path.exists():
+    is_chosen = choices != AS_READ
+    if _is_picture(path) or (
+        suffix == ".pdf" and documents.is_picture(path, text is not None or is_chosen, font)
+    ):
+        return read_together([path], sight, [text], choices)
+    if is_chosen and path.exists():
+        raise InputError(f"{path}: --keep, --drop and --crop go only with a picture")
+    if text is not None and path.exists():
         raise InputError(f"{path}: a text goes only with a picture, such as a .png, .jpg or .svg")
-    elif suffix in UFO_SUFFIXES + GLYPHS_SUFFIXES:
+    if suffix in UFO_SUFFIXES + GLYPHS_SUFFIXES:
         from glyphvae.sources.fonts.designs import read_design
 
         draft = read_design(path)
@@ -48,12 +49,40 @@ def read(
     else:
         compiled, notes = catalogue.chosen(path, font)
         source = replace(_read_font(path, sight, compiled), notes=notes)
+    return _as_seen(source, sight)
+
+
+def read_together(
+    paths: Sequence[Path], sight: Sight, texts: Sequence[str | None], choices: Choices = AS_READ
+) -> Source:
+    """The letters of several pictures or scans, each with its text or None, as one source."""
+    paths = [at_home(path) for path in paths]
+    if not paths or len(texts) != len(paths):
+        raise InputError(f"give one text for each picture, not {len(texts)} for {len(paths)}")
+    for path in paths:
+        if not is_picture_or_pdf(path):
+            raise InputError(f"{path}: only pictures and scans can be joined into one font")
+
+    from glyphvae.sources.pictures.kinds import read_pictures
+
+    return _as_seen(read_pictures(paths, texts, choices), sight)
+
+
+def is_picture_or_pdf(path: Path) -> bool:
+    return _is_picture(path) or path.suffix.lower() == ".pdf"
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in {".svg", *decoding.SUFFIXES} and not path.is_dir()
+
+
+def _as_seen(source: Source, sight: Sight) -> Source:
     if source.own:
         from glyphvae.sources.placing import seen
 
         source = replace(source, glyphs=seen(source.own, sight))
     if not source.glyphs:
-        raise InputError(f"{path}: has none of the characters that the model knows")
+        raise InputError(f"{source.path}: has none of the characters that the model knows")
     return source
 
 

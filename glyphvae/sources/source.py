@@ -31,6 +31,7 @@ class Source:
         alternates: Further drawings of some characters in `own`.
         spacing: As measured in a picture.
         notes: What the user should know of how the source was read, a line each.
+        others: The further pictures that it was read from, beside `path`.
         proof: For a picture, what was read as which character.
         compiled: For a UFO, the font file that it makes.
         draft: A designer's source, to which made glyphs can be added.
@@ -47,6 +48,11 @@ class Source:
     spacing: Spacing = Spacing()
     notes: tuple[str, ...] = ()
     draft: Draft | None = None
+    others: tuple[Path, ...] = ()
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *self.others]
 
     def in_units(self, units_per_em: int) -> dict[str, Glyph]:
         """`glyphs`, in another font's units."""

@@ -38,11 +38,7 @@ def read_pictures(
     # A template's pages are sized together, since one of them may hold only commas.
     if pages := [(path, part) for path, part in found if isinstance(part, Page)]:
         sources.insert(0, source_of_pages(pages[0][0], [page for _, page in pages]))
-    return _overruled(replace(merged(sources), path=paths[0]), choices)
-
-
-def read_picture(path: Path, pixels: np.ndarray | None, text: str | None) -> Source:
-    return read_pictures([path], [text])
+    return _overruled(replace(merged(sources), path=paths[0], others=tuple(paths[1:])), choices)
 
 
 def _read_file(path: Path, text: str | None, choices: Choices) -> list[Source | Page]:

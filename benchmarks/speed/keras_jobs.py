@@ -36,7 +36,9 @@ def write_paper(folder: str, data: str) -> dict:
     rows = np.flatnonzero(corpus.present[:, columns].all(axis=1))[::100]
     arrays = ("rasters", "metrics", "present")
     capitals = {name: getattr(corpus, name)[rows[:, None], columns] for name in arrays}
-    corpus = dataclasses.replace(corpus, charset=CAPITALS, **capitals)
+    corpus = dataclasses.replace(
+        corpus, charset=CAPITALS, curves=None, curve_counts=None, **capitals
+    )
     np.savez(f"{folder}/batch.npz", **Batches(corpus, np.arange(len(rows)), PAPER, 0)[0])
     given = {"rasters": corpus.ink([0], slice(8)), "metrics": corpus.metrics[:1, :8]}
     np.savez(f"{folder}/font.npz", **given, ids=np.arange(8)[None], wanted=np.arange(26)[None])

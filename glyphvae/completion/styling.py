@@ -37,17 +37,20 @@ def require_controls(file: ModelFile, controls: Controls) -> None:
 
 
 def style_for(
-    file: ModelFile, generator: Generator, given: Mapping[str, Glyph], design: Design, em: int
+    file: ModelFile,
+    generator: Generator,
+    style: Style,
+    given: Mapping[str, Glyph],
+    design: Design,
+    em: int,
 ) -> Style:
-    """`em` is that of `given`."""
+    """`style` and `em` are those of `given`."""
     if design.other:
         other = as_known(design.other.in_units(em), generator.charset)
         style = _blended(generator, given, other, design.blend)
-    else:
-        style = generator.style_of(given)
-        # Or a one-storey a would come back with the safer two. An italic may want other forms.
-        if design.redraws and not (design.controls.slant > 0 and generator.learned_changes):
-            style = generator.keeping_forms(style, given)
+    # Or a one-storey a would come back with the safer two. An italic may want other forms.
+    elif design.redraws and not (design.controls.slant > 0 and generator.learned_changes):
+        style = generator.keeping_forms(style, given)
     if design.controls != UNCHANGED:
         style = _steered(
             file, generator, style, most_telling("".join(given), _TRIAL_LETTERS), design

@@ -23,7 +23,7 @@ from werkzeug.test import Client
 import glyphvae
 from glyphvae import Controls, InputError, modelfile
 from glyphvae.cli.main import main
-from glyphvae.completion import design, measures, pipeline, styling
+from glyphvae.completion import design, making, measures, pipeline, styling
 from glyphvae.completion.controls import RANGES
 from glyphvae.explore import fitting
 from glyphvae.explore.tsv import tsv_line
@@ -114,7 +114,7 @@ def test_another_design_of_a_glyph_changes_that_glyph_alone():
     file = generators.inspect(fitted_model())
     start = reading.read(EXAMPLE, file.sight)
     plain, other = (
-        pipeline.draw(file, start, design.Design(variants=variants), "QR")
+        making.draw(file, start, design.Design(variants=variants), "QR")
         for variants in ({}, {"Q": 1})
     )
     assert np.array_equal(plain["R"].raster, other["R"].raster)
@@ -126,7 +126,7 @@ def test_a_given_letter_keeps_its_form_when_it_is_redrawn():
     start = reading.read(EXAMPLE, file.sight)
 
     def nudged(source, **variants):
-        return pipeline.draw(file, source, design.Design(Controls(1), variants=variants), "g")["g"]
+        return making.draw(file, source, design.Design(Controls(1), variants=variants), "g")["g"]
 
     unusual = nudged(start, g=2)
     redrawn = nudged(replace(start, glyphs=start.glyphs | {"g": unusual}))

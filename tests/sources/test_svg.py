@@ -57,6 +57,11 @@ JUST_THE_L = {
     "black guide": f'<path d="M0 80H100" stroke="#000" stroke-width=".2" stroke-dasharray="1"/>{L}',
     "filled guides": f'<rect y="80" width="100" height=".3" fill="red"/>{L}',
     "frame": f'<rect x="2" y="2" width="96" height="96" fill="#fff" stroke="#000"/>{L}',
+    "heavy frame": f'<path d="M3 3h94v94h-94z" fill="none" stroke="#000" stroke-width="2"/>{L}',
+    "card with a border": '<rect x="5" y="5" width="90" height="90" rx="6" fill="#eee" '
+    f'stroke="#888"/>{L}',
+    "small card": f'<rect x="25" y="15" width="48" height="70" fill="#9cf"/>{L}',
+    "short guide": f'<path d="M15 80H85" stroke="#4af" stroke-width=".3"/>{L}',
     "clear layer": f'<g opacity="0"><rect opacity="1" {BLOCK}/><text>A</text></g>{L}',
     "hidden layer": f'<g style="display:none"><image href="scan.png"/></g>{L}',
     "invisible": f'<g visibility="hidden"><rect {BLOCK}/><g visibility="visible">{L}</g></g>',
@@ -181,6 +186,12 @@ def test_what_the_curves_miss_is_traced_from_the_picture(tmp_path, body, caplog)
     sheet = read_svg(svg(tmp_path, body))
     assert not sheet.path.area and "traced" in caplog.text
     assert sheet.drawing.metrics[:4] == pytest.approx(ONLY_THE_RENDERER_KNOWS[body], abs=0.2)
+
+
+def test_a_tangle_of_adding_and_erasing_is_traced_rather_than_worked_out(tmp_path):
+    rings = (f'<circle cx="{10 + i % 25 * 3}" cy="{10 + i // 25 * 3}" r="2"/>' for i in range(300))
+    sheet = read_svg(svg(tmp_path, f'<g fill="#fff" stroke="#000">{"".join(rings)}</g>'))
+    assert sheet.pixels and sheet.drawing.metrics.width == pytest.approx(77, abs=0.2)
 
 
 def test_a_wrong_result_from_the_geometry_is_caught(tmp_path, monkeypatch):

@@ -9,14 +9,23 @@ import numpy as np
 import pathops
 
 _CELLS = 1024  # Along the grid on which shapes are found to be apart.
+_MOST_WORK = (
+    30_000  # Segments of one cluster that are gone over again, by adding and erasing in turn.
+)
 
 
 def painted(steps: Sequence[tuple[pathops.Path, bool]]) -> pathops.Path:
-    """What is left after adding each path that is marked True and erasing the others, in order."""
+    """What is left after adding each path that is marked True and erasing the others, in order.
+
+    Raises:
+        pathops.PathOpsError: If Skia fails, or would take too long.
+    """
     ink = pathops.Path()
     for cluster in clusters([path for path, _ in steps]):
-        part = pathops.Path()
+        part, work = pathops.Path(), 0
         for adds, run in groupby(cluster, key=lambda index: steps[index][1]):
+            if (work := work + len(part)) > _MOST_WORK:
+                raise pathops.PathOpsError("too intricate")
             shapes = _union([cluster[index] for index in run])
             if len(part):
                 operation = pathops.PathOp.UNION if adds else pathops.PathOp.DIFFERENCE

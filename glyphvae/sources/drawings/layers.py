@@ -5,6 +5,7 @@ comparison with it shows that, and the picture is traced instead.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -19,6 +20,7 @@ from glyphvae.sources.drawings.document import SHAPES, Document, length, link_in
 
 _PATTERN = (0.5, 0.5, 0.5, 1.0)
 _UNSEEN = 0.02
+_MOST_CUTTING = 200_000  # Layers, times the segments that they are cut by.
 
 
 class Layer(NamedTuple):
@@ -113,7 +115,10 @@ class _Painter:
                 for part in parts
                 if part.colour[3] > 0.25
             ]
-            layers = _within(layers, booleans.painted(steps))
+            # What is left uncut here is caught by the comparison with the picture.
+            if len(layers) * sum(len(path) for path, _ in steps) < _MOST_CUTTING:
+                with suppress(pathops.PathOpsError):
+                    layers = _within(layers, booleans.painted(steps))
         return layers
 
     def _shape(self, element: Element, context: _Context) -> Iterator[Layer]:

@@ -13,7 +13,9 @@ from glyphvae.sources.drawings.layers import Layer
 
 _ALIKE = 0.06  # The contrast under which two colours are one.
 _FAINTEST = 0.25  # Of the strongest ink's contrast.
-_THICKEST_GUIDE, _SHORTEST_GUIDE, _SMALLEST_CARD = 0.012, 0.85, 0.5  # Of the canvas's sides.
+# Shares of the canvas's sides.
+_THICKEST_GUIDE, _THICKEST_FRAME, _SHORTEST_GUIDE = 0.012, 0.03, 0.6
+_ACROSS, _SMALLEST_CARD = 0.85, 0.5
 # Characters that can be plain bars and dots, and so look like the counter of an O.
 _SOLID = set("Iil1|!.:-_'\"=/\\")
 
@@ -74,67 +76,70 @@ def _fills(layer: Layer, canvas: Bounds) -> bool:
 def _is_card(
     layer: Layer, above: Sequence[Layer], canvas: Bounds, paper: Colour, char: str | None
 ) -> bool:
-    """Whether a layer is a large, plain shape that the letter lies on, such as a badge."""
-    bounds, own = layer.path.bounds, colours.over(layer.colour, paper)
-    if layer.width or (_sides(bounds) < _SMALLEST_CARD * _sides(canvas)).any():
-        return False
+    """Whether a layer is a plain shape that the letter lies on, such as a badge."""
+    own = colours.over(layer.colour, paper)
     above = [other for other in above if booleans.overlap(other.path.bounds, canvas)]
     shown = [other for other in above if contrast(other.colour, own) > _ALIKE]
-    if not shown or _solidity(layer.path) < 0.97:
+    if layer.width or not shown or _solidity(layer.path) < 0.97:
         return False
-    strongest = max(contrast(other.colour, paper) for other in shown)
-    if contrast(layer.colour, paper) < strongest / 2 and booleans.is_rectangle(layer.path, 0.9):
+    is_large = (_sides(layer.path.bounds) >= _SMALLEST_CARD * _sides(canvas)).all()
+    is_pale = 2 * contrast(layer.colour, paper) < max(contrast(top.colour, paper) for top in shown)
+    if is_large and is_pale and booleans.is_rectangle(layer.path, 0.9):
         return True
-    on_it = booleans.painted([(other.path, True) for other in shown])
-    if not all(
-        layer.path.contains(point) for contour in on_it.contours for point in _ends(contour)
-    ):
+    if not all(layer.path.contains(point) for other in above for point in _ends(other.path)):
         return False
-    is_pale = contrast(layer.colour, paper) < strongest / 2
+    if is_pale or (is_large and char in _SOLID):
+        return True
     # White ovals on a black one are the counters of an O or a B.
-    return is_pale or char in _SOLID or min(map(_solidity, booleans.blots(on_it)), default=1) < 0.85
+    on_it = booleans.blots(booleans.painted([(other.path, True) for other in shown]))
+    return min(map(_solidity, on_it), default=1) < 0.85
 
 
 def _guides(layers: list[Layer], canvas: Bounds) -> list[Layer]:
     """Straight hairlines across the canvas, or around it, that are unlike the letter's strokes."""
-    widths = [_width_across(layer, canvas) for layer in layers]
-    if not any(widths):
-        return []
-    letter = [
-        layer
-        for layer, width in zip(layers, widths, strict=True)
-        if not width
+    measured = [(layer, *_as_rule(layer, canvas)) for layer in layers]
+    rules = [(layer, width, span) for layer, width, span in measured if width]
+    rest = [
+        (layer, width)
+        for layer, width, span in measured
+        if span < _ACROSS
         and booleans.overlap(layer.path.bounds, canvas)
-        and not _is_broad(layer, canvas)
+        and layer.path.area < _ACROSS**2 * _sides(canvas).prod()
     ]
-    if not letter:
+    letter = [layer for layer, width in rest if not width] or [layer for layer, _ in rest]
+    if not rules or not letter:
         return []
-    ink = booleans.joined([layer.path for layer in letter])
     # In a close crop, a hairline of the letter's own crosses the canvas too.
+    ink = booleans.joined([layer.path for layer, _ in rest])
     has_room = (_sides(ink.bounds) < 0.95 * _sides(canvas)).all()
     weight = max(layer.width or _thickness(layer.path) for layer in letter)
-    shades = {layer.colour for layer in letter}
-    return [
-        layer
-        for layer, width in zip(layers, widths, strict=True)
-        if width and (layer.colour not in shades or (has_room and 2.5 * width < weight))
-    ]
+    shades, guides = {layer.colour for layer in letter}, []
+    for layer, width, span in rules:
+        # Any two of these mark a guide.
+        signs = span >= _ACROSS, layer.colour not in shades, has_room and 2.5 * width < weight
+        if sum(signs) >= 2:
+            guides.append(layer)
+    return guides
 
 
-def _is_broad(layer: Layer, canvas: Bounds) -> bool:
-    """Whether a layer could be a backdrop."""
-    return bool(layer.path.area > _SHORTEST_GUIDE**2 * _sides(canvas).prod())
+def _as_rule(layer: Layer, canvas: Bounds) -> tuple[float, float]:
+    """If a layer is all long, straight hairlines or a frame, its width and its share of the canvas.
 
-
-def _width_across(layer: Layer, canvas: Bounds) -> float:
-    """A layer's thickness if it is all long, straight hairlines; otherwise 0."""
-    for contour in layer.line.contours:
-        if (_sides(contour.bounds) < _SHORTEST_GUIDE * _sides(canvas)).all():
-            return 0
-    if {pathops.PathVerb.QUAD, pathops.PathVerb.CUBIC} & set(layer.line.verbs):
-        return 0
+    Otherwise both are 0.
+    """
+    spans = [(_sides(contour.bounds) / _sides(canvas)).max() for contour in layer.line.contours]
+    if min(spans, default=0) < _SHORTEST_GUIDE:
+        return 0, 0
+    is_frame = all(
+        booleans.is_rectangle(contour, 0.95)
+        and min(_sides(contour.bounds) / _sides(canvas)) > _ACROSS
+        for contour in layer.line.contours
+    )
+    if not is_frame and {pathops.PathVerb.QUAD, pathops.PathVerb.CUBIC} & set(layer.line.verbs):
+        return 0, 0
     width = layer.width or _thickness(layer.path)
-    return width if width < _THICKEST_GUIDE * max(_sides(canvas)) else 0
+    is_thin = width < (_THICKEST_FRAME if is_frame else _THICKEST_GUIDE) * max(_sides(canvas))
+    return (width, min(spans)) if is_thin else (0, 0)
 
 
 def _thickness(path: pathops.Path) -> float:
@@ -144,14 +149,14 @@ def _thickness(path: pathops.Path) -> float:
 
 def _solidity(path: pathops.Path) -> float:
     """The share of its convex hull that a shape fills."""
-    points = np.array([point for contour in path.contours for point in _ends(contour)], np.float32)
+    points = np.array(_ends(path), np.float32)
     hull = cv2.contourArea(cv2.convexHull(points)) if len(points) else 0
     return booleans.painted([(path, True)]).area / hull if hull else 1
 
 
-def _ends(contour: pathops.Path) -> list[tuple[float, float]]:
-    """The points that a contour passes through."""
-    return [points[-1] for _, points in contour if points]
+def _ends(path: pathops.Path) -> list[tuple[float, float]]:
+    """The points that a path passes through."""
+    return [points[-1] for _, points in path if points]
 
 
 def _sides(bounds: Sequence[float]) -> np.ndarray:

@@ -38,3 +38,15 @@ def is_picture(path: Path, has_text: bool, font: str | int | None) -> bool:
             f"--font={AS_PICTURE} to read the pages as pictures"
         )
     return not usable
+
+
+def refuse_typeset(path: Path) -> None:
+    """For a PDF among several pictures, where tracing its pages would lose its fonts' outlines."""
+    from glyphvae.sources import scans
+
+    has_fonts = any(not found.problem for found in catalogue.fonts_in(path))
+    if has_fonts and scans.stamped_characters(path) is None:
+        raise InputError(
+            f"{path}: has fonts, and only pictures and scans can be joined into one font; "
+            "put {name} in --out for a font from each"
+        )

@@ -182,3 +182,11 @@ def test_a_font_that_is_not_embedded_is_never_drawn_in_another(pdf, tmp_path):
     with pytest.raises(InputError, match="Helvetica is not embedded"):
         documents.is_picture(path, False, None)
     assert next(scans.pages_of(path)).min() == 255
+
+
+def test_a_typeset_page_is_not_traced_as_one_of_several_pictures(pdf, tmp_path):
+    path = pdf.save(tmp_path / "a.pdf", pdf.simple(partial_font(tmp_path).read_bytes(), WINDOWS))
+    with pytest.raises(InputError, match="has fonts"):
+        documents.refuse_typeset(path)
+    Image.new("L", (40, 30)).save(path)
+    documents.refuse_typeset(path)

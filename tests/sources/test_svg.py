@@ -300,9 +300,12 @@ def word(folder, text):
     return svg(folder, f'<path d="{pen.getCommands()}"/>', "word.svg", f"-99 0 {x + 199} 1400")
 
 
-def test_an_svg_of_a_word_is_read_with_its_text(tmp_path):
+def test_an_svg_of_a_word_keeps_its_curves(tmp_path):
     source = reading.read(word(tmp_path, "Hoping"), SIGHT, "Hoping")
-    assert_is_the_font(source, "Hoping")
+    assert_is_the_font(source, "Hoping", 0.97, 8)
+    for char, (path, _) in source.own.items():
+        real = pathops.simplify(alphabet()[char].path)
+        assert len(path) == pytest.approx(len(real), abs=2) and not path.clockwise
 
 
 def test_a_words_letters_are_given_as_curves_and_cut_only_where_they_touch(tmp_path):

@@ -11,11 +11,11 @@ import template_samples as pages
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
-from sources_samples import assert_is_the_font, read, refusal_of
+from sources_samples import SIGHT, assert_is_the_font, read, refusal_of
 
 from glyphvae.cli.main import main
 from glyphvae.errors import InputError
-from glyphvae.sources import scans
+from glyphvae.sources import reading, scans
 from glyphvae.sources.template import characters, layout
 from glyphvae.sources.template.reading import read_page, source_of_pages
 
@@ -97,6 +97,19 @@ def test_pages_in_any_order_are_one_font_with_alternates():
     _, top, _, bottom = ImageFont.load_default(1000).getbbox(",", anchor="ls")
     assert source.own[","].metrics.height == pytest.approx(bottom - top, abs=30)
     assert source.notes == ("Not given, of the template's 3 pages: 2.",)
+
+
+@pytest.mark.parametrize("name", ["scan.pdf", "photos"])
+def test_pages_may_come_as_one_scan_or_as_a_folder(tmp_path, name):
+    sheets = layout.paginated("Hanod-eRSOskAtfGy", 4)[::-1]
+    first, second = (Image.fromarray(pages.filled_in("Hy", sheet)).reduce(2) for sheet in sheets)
+    first.save(tmp_path / "scan.pdf", save_all=True, append_images=[second], resolution=152)
+    (tmp_path / "photos").mkdir()
+    first.save(tmp_path / "photos" / "1.jpg")
+    second.save(tmp_path / "photos" / "2.jpg")
+    source = reading.read(tmp_path / name, SIGHT)
+    assert_is_the_font(source, "Hy", 0.7)
+    assert [len(source.alternates[char]) for char in "Hy"] == [3, 3]
 
 
 def test_a_page_whose_code_is_covered_is_never_taken_for_another():

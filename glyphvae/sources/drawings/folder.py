@@ -1,6 +1,7 @@
-"""A folder with one picture or SVG a character."""
+"""A folder with one picture or SVG a character, or with the pages of a template."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from glyphvae.sources.pictures import decoding
 from glyphvae.sources.pictures.ink import coverage, shrunk
 from glyphvae.sources.placing import UNITS_PER_EM, Drawing
 from glyphvae.sources.source import Source
+from glyphvae.sources.template.layout import MAX_PAGES
+from glyphvae.sources.template.reading import Page, read_page, source_of_pages
 
 _LARGEST_SIDE = 2000
 _SAME_SCALE = 0.15  # The most by which crops from one page differ from the usual proportions.
@@ -35,9 +38,12 @@ class _Canvas(NamedTuple):
 
 
 def read_folder(folder: Path) -> Source:
+    named = _named_pictures(folder)
+    if pages := _template_pages(named):
+        return source_of_pages(folder, pages)
     # SVGs and pictures have units of their own, so each kind is placed by itself.
     kinds: dict[bool, dict[str, _Canvas]] = {}
-    for char, path in drawing_files(folder).items():
+    for char, path in _drawing_files(folder, named).items():
         is_vector = path.suffix.lower() == ".svg"
         canvas = _read_vector(path, char) if is_vector else _read_bitmap(path)
         if canvas is None:
@@ -51,15 +57,37 @@ def read_folder(folder: Path) -> Source:
     return placing.source_of(folder, own)
 
 
-def drawing_files(folder: Path) -> dict[str, Path]:
-    files: dict[str, Path] = {}
+def _named_pictures(folder: Path) -> dict[Path, str | None]:
     paths = [
         path
         for path in sorted(folder.iterdir())
         if path.suffix.lower() in {".svg", *decoding.SUFFIXES}
         and (not path.name.startswith(".") or path.stem == ".")
     ]
-    for path, char in zip(paths, characters_named([path.stem for path in paths]), strict=True):
+    return dict(zip(paths, characters_named([path.stem for path in paths]), strict=True))
+
+
+def _template_pages(named: Mapping[Path, str | None]) -> list[Page]:
+    """If the folder holds photos of a template. `1.jpg` is then a page, and not a digit."""
+    pages: list[Page] = []
+    if any(
+        path.suffix.lower() == ".svg" or not (char or "0").isdigit() for path, char in named.items()
+    ):
+        return pages
+    for path in named:
+        if not (page := read_page(path, decoding.decode(path))):
+            if not pages:
+                break
+            raise InputError(f"{path}: not a template page, as the pictures before it are")
+        if len(pages) == MAX_PAGES:
+            raise InputError(f"{path.parent}: more than the limit of {MAX_PAGES} pages")
+        pages.append(page)
+    return pages
+
+
+def _drawing_files(folder: Path, named: Mapping[Path, str | None]) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path, char in named.items():
         if char is None:
             _log.warning("Passed over %s: its name is not a character's", path)
         elif char in files:

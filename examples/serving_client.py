@@ -18,7 +18,7 @@ from glyphvae.completion import building, outlining, repertoire
 from glyphvae.completion.design import Design
 from glyphvae.finishing.harmonise import harmonise
 from glyphvae.finishing.mending.mend import mend
-from glyphvae.fontfile.destination import check_destination
+from glyphvae.fontfile.destination import check_destination, check_unused
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, stack
 from glyphvae.presets import PRESETS
@@ -66,9 +66,10 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--text", help="what a picture of lettering says")
     parser.add_argument("--charset", type=Path, help="a model's assets.extra/charset.txt")
     parser.add_argument("--preset", choices=PRESETS, help="that of a model other than the shipped")
+    parser.add_argument("--force", action="store_true", help="replaces `out` if it exists")
     options = parser.parse_args(arguments)
     try:
-        check_destination(options.out, options.source)
+        check_unused(check_destination(options.out, options.source)[0], options.force)
         shipped = modelfile.inspect()
         charset = options.charset.read_text("utf-8") if options.charset else shipped.charset
         preset = PRESETS[options.preset] if options.preset else shipped.preset

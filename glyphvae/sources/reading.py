@@ -59,9 +59,11 @@ def read_together(
     paths = [at_home(path) for path in paths]
     if not paths or len(texts) != len(paths):
         raise InputError(f"give one text for each picture, not {len(texts)} for {len(paths)}")
-    for path in paths:
+    for path, text in zip(paths, texts, strict=True):
         if not is_picture_or_pdf(path):
             raise InputError(f"{path}: only pictures and scans can be joined into one font")
+        if len(paths) > 1 and not _is_picture(path) and text is None and choices == AS_READ:
+            documents.refuse_typeset(path)
 
     from glyphvae.sources.pictures.kinds import read_pictures
 

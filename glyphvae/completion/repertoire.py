@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
 from glyphvae.finishing.derived import BETTER_DERIVED
-from glyphvae.finishing.traits import capitals
+from glyphvae.finishing.mending.anatomy import is_whole
+from glyphvae.finishing.traits import capitals, effects
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.scripts import (
     LATIN,
@@ -56,7 +57,7 @@ def wanted(source: Source, design: Design, charset: str, scripts: set[str]) -> s
     kept = {} if design.redraws else source.glyphs
     unspaced = {name_in(charset, c) for c, g in kept.items() if math.isnan(g.metrics.advance)}
     settled, chars = provided(kept), ""
-    derived = {c for c, parts in BETTER_DERIVED.items() if set(parts) <= set(charset)}
+    derived = _derived(shown, charset) - design.variants.keys()
     for char in charset:
         belongs = script_of(char) in (None, *scripts) and not unicodedata.combining(char)
         needed = char in shown or (belongs and char not in derived)
@@ -64,6 +65,19 @@ def wanted(source: Source, design: Design, charset: str, scripts: set[str]) -> s
             chars += char
             settled |= set(look_alikes(char)) - {_DRAWN_BESIDE_ITS_TWIN, *shown}
     return chars
+
+
+def _derived(shown: Mapping[str, Glyph], charset: str) -> set[str]:
+    """What finishing builds better than the model draws it. Its recipes expect plain letters."""
+    if capitals.is_all_capitals(shown) or effects.find(shown):
+        return set()
+
+    def is_plain(part: str) -> bool:
+        if part not in shown:
+            return part in charset
+        return is_whole(part, shown[part].raster)
+
+    return {char for char, parts in BETTER_DERIVED.items() if all(map(is_plain, parts))}
 
 
 def _false_twins(glyphs: Mapping[str, Glyph]) -> set[str]:

@@ -263,7 +263,7 @@ COPIES = {"\N{GREEK QUESTION MARK}": ";", "\N{MODIFIER LETTER APOSTROPHE}": "’
 # The script that a font needs before it gets a sign, though Unicode counts the sign as common.
 SCRIPT = dict.fromkeys("΅\N{GREEK ANO TELEIA}\N{GREEK QUESTION MARK}", GREEK)
 SCRIPT |= dict.fromkeys("№\N{MODIFIER LETTER APOSTROPHE}", CYRILLIC)
-# A model that can draw the parts is not asked for these.
-BETTER_DERIVED: dict[str, str] = {}
+# These come out closer to a designer's when built from these parts than when a model draws them.
+BETTER_DERIVED = dict(zip("ıŁłÐđħ¡¿×", "iLlDdh!?+", strict=True)) | {"œ": "oe", "þ": "pl"}
 # These need no other glyph to be drawn, but only belong in a font that has this one.
 COMPANIONS = dict.fromkeys("‹›«»", ",") | dict.fromkeys("¯˙˘˛", "ˆ")

@@ -176,6 +176,14 @@ def test_an_unspaced_look_alike_takes_its_twins_bearings_and_lends_its_outline(t
     assert glyphs["H"].metrics.left == pytest.approx(seen("H").metrics.left, abs=1)
 
 
+def test_the_model_is_not_asked_for_what_plain_letters_give_better(wide):
+    assert not set("ıłđ¿") & set(wanted(itself("Handil")))
+    assert set(map(ord, "ıłđ¿íĐ")) <= TTFont(wide).getBestCmap().keys()
+    # An i whose dot is not loose, and capitals.
+    assert set("ıłđ") & set(wanted(itself("Hand") | {"i": "l"})) == {"ı"}
+    assert set("ıłđ") <= set(wanted({"a": "A", "n": "N", "d": "D"}))
+
+
 def test_a_script_that_the_model_lacks_is_refused():
     with pytest.raises(InputError, match="cannot draw 'greek'; its scripts are latin"):
         wanted(itself("H"), "greek", charset=LATIN)

@@ -7,7 +7,7 @@ from typing import Any
 
 from fontTools import agl
 from fontTools.fontBuilder import FontBuilder
-from fontTools.misc.psCharStrings import T2CharString
+from fontTools.misc.psCharStrings import SimpleT2Decompiler, T2CharString
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -20,7 +20,7 @@ from glyphvae.glyphs.shapes import box, merged
 
 _CURVE_ERROR_IN_EMS = 0.001
 HINTS = ("cvt ", "fpgm", "prep")
-STEM_WIDTHS = ("StdHW", "StdVW", "StemSnapH", "StemSnapV")
+_SAMPLED_FOR_HINTS = 100
 _TRUETYPE_ONLY = ("glyf", "loca", "gasp", *HINTS)
 _GDEF_BASE = 1
 _MAX_GLYPHS = 2**16 - 1
@@ -199,8 +199,14 @@ def _raise(table: Any, **least: int) -> None:
 def is_hinted(font: TTFont) -> bool:
     if "glyf" in font:
         return font["maxp"].maxSizeOfInstructions > 0 or any(tag in font for tag in HINTS)
-    owners = getattr(_top_dict(font), "FDArray", [_top_dict(font)])
-    return any(getattr(owner.Private, key, None) for owner in owners for key in STEM_WIDTHS)
+    strings, names = _top_dict(font).CharStrings, font.getGlyphOrder()
+    for name in names[:: len(names) // _SAMPLED_FOR_HINTS + 1]:
+        string = strings[name]
+        reader = SimpleT2Decompiler(getattr(string.private, "Subrs", []), string.globalSubrs)
+        reader.execute(string)
+        if reader.hintCount:
+            return True
+    return False
 
 
 def with_other_curves(data: bytes) -> bytes:

@@ -18,6 +18,7 @@ from glyphvae.glyphs.points import ON_CURVE, Points
 
 _STRIKES = ("EBDT", "EBLC", "EBSC", "bdat", "bloc")
 _COLOUR_PICTURES = ("CBDT", "sbix", "SVG ")
+_STEM_WIDTHS = ("StdHW", "StdVW", "StemSnapH", "StemSnapV")
 _ZONES = ("BlueValues", "OtherBlues", "FamilyBlues", "FamilyOtherBlues")
 _SMOOTH_AT_ALL_SIZES = {0xFFFF: 0b1010}
 
@@ -82,7 +83,7 @@ def _drop_what_shows_old_shapes(font: TTFont) -> list[str]:
         top = cff.topDictIndex[0]
         cff.GlobalSubrs.items = []
         for private in (owner.Private for owner in getattr(top, "FDArray", [top])):
-            for key in (*glyph_tables.STEM_WIDTHS, *_ZONES, "Subrs"):
+            for key in (*_STEM_WIDTHS, *_ZONES, "Subrs"):
                 private.rawDict.pop(key, None)
                 vars(private).pop(key, None)
         top.rawDict.pop("Weight", None)

@@ -8,7 +8,7 @@ hairlines stay in proportion, and the counters of a dense ideograph stay open.
 import numpy as np
 
 _SHARE_OF_GAP = 0.3
-_MOST_OF_STROKE = 0.33  # From each side, when thinning.
+_MOST_OF_STROKE = 0.42  # From each side, when thinning.
 _MOST_RAYS = 500  # Or the time for a textured glyph would grow as the square of its points.
 _SMOOTH = 0.985  # The cosine of a turn that is no corner.
 _MITRE = 3.5

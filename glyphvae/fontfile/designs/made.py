@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pathops
 import ufoLib2
-from fontTools.pens.filterPen import DecomposingFilterPen
 from fontTools.pens.pointPen import AbstractPointPen, SegmentToPointPen
 from fontTools.pens.roundingPen import RoundingPointPen
 
@@ -55,7 +54,8 @@ def made_for(
         for key in wanted
         for outline, components in [additions[key][:2]]
     }
-    letters = {key: name for key, name in names.items() if len(key) == 1 and key.isalnum()}
+    whole = (key for key in names if compiled_names[key] not in draft.waiting)
+    letters = {key: names[key] for key in whole if len(key) == 1 and key.isalnum()}
     em = round(master.info.unitsPerEm or 1000)
     by_master = {
         identifier: shapes
@@ -73,15 +73,20 @@ def made_for(
 def _usual_name(draft: Draft, production_name: str, code: int | None) -> str:
     if draft.is_ufo or code is None:
         return production_name
-    from glyphsLib.glyphdata import get_glyph
+    from glyphsLib import glyphdata
 
-    return get_glyph(production_name, unicodes=[f"{code:04X}"]).name
+    glyphdata.get_glyph(production_name)  # This loads the table.
+    return glyphdata.GLYPHDATA.unicodes.get(f"{code:04X}", {}).get("name", production_name)
 
 
 def _outline(ufo: ufoLib2.Font, name: str) -> Outline:
     """Empty for a glyph that the master lacks, or has only sketched."""
     path, glyph = pathops.Path(), ufo.get(name)
-    if glyph is None or any(contour.open for contour in glyph.contours):
+    if glyph is None:
         return Outline(path, 0)
-    glyph.draw(DecomposingFilterPen(path.getPen(), ufo, skipMissingComponents=True))
+    for contour in glyph.contours:
+        if not contour.open:
+            contour.draw(path.getPen())
+    for part in glyph.components:
+        path.addPath(_outline(ufo, part.baseGlyph).path.transform(*part.transformation))
     return Outline(path, glyph.width)

@@ -30,7 +30,7 @@ def open_masters(path: Path, whole: bool = False) -> dict[str, ufoLib2.Font]:
     for library in ("ufo2ft", "glyphsLib", "fontTools.feaLib"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     if path.suffix.lower() in UFO_SUFFIXES:
-        return {"": ufoLib2.Font.open(path.absolute(), lazy=False, validate=False)}
+        return {"": ufoLib2.Font.open(str(path.absolute()), lazy=False, validate=False)}
 
     import glyphsLib
     from glyphsLib.builder.axes import get_regular_master

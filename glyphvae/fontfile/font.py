@@ -29,6 +29,7 @@ from glyphvae.fontfile.naming import check_name, family_of, reserved_names
 from glyphvae.fontfile.original import Original
 from glyphvae.glyphs import charsets
 from glyphvae.glyphs.outline import NOTDEF, Outline
+from glyphvae.sources.fonts.composites import pictured
 from glyphvae.sources.fonts.draft import Draft
 
 # The source's characters that are looked at. Others pass through without being decoded.
@@ -54,6 +55,9 @@ class Font:
         self._base, self._name, self._sources = base, name, [source] if source else []
         font = original.load(base.data)
         self.family = name or family_of(font, source.stem if source else "")
+        if pictures := pictured(font):
+            given = {char for char, glyph in original.characters(font).items() if glyph in pictures}
+            made = {char: outline for char, outline in made.items() if char not in given}
         present = unfinished.present(font, base, [*_STUDIED, *made, " ", "\xa0", NOTDEF], made)
         fixed_pitch = "post" in font and bool(font["post"].isFixedPitch)
         typeface = assemble(present, made, font["head"].unitsPerEm, fixed_pitch, own)
@@ -61,8 +65,8 @@ class Font:
             raise InputError(f"{source or self.family}: no visible character to build a font on")
         self.is_full = not has_room(font, len(typeface.additions))
         if self.is_full:
-            given = {c: o for c, o in typeface.outlines.items() if c not in typeface.additions}
-            typeface = replace(typeface, outlines=given, additions={}, added="")
+            kept = {c: o for c, o in typeface.outlines.items() if c not in typeface.additions}
+            typeface = replace(typeface, outlines=kept, additions={}, added="")
         self._typeface, self.added = typeface, typeface.added
         self._is_cff = "CFF " in font
         shapes = [

@@ -17,6 +17,7 @@ from fontfile_samples import (
 )
 from fontTools.cffLib import FDArrayIndex, FDSelect, FontDict
 from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
@@ -28,6 +29,8 @@ from glyphvae.errors import InputError
 from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import box, rectangle
+from glyphvae.sources import reading
+from glyphvae.sources.source import Sight
 
 both_formats = pytest.mark.parametrize("cff", [False, True])
 
@@ -227,3 +230,52 @@ def test_a_damaged_source_is_completed_or_refused_in_one_line(tmp_path, seed):
         Font.extend(source, {"Q": Outline(rectangle(50, 0, 400, 700), 450)})
     except InputError as error:
         assert str(source) in str(error) and "\n" not in str(error)
+
+
+def test_a_glyph_built_on_an_empty_letter_gets_the_made_one(tmp_path):
+    def edit(font):
+        pen = TTGlyphPen(font.getGlyphSet())
+        pen.addComponent("u0042", (1, 0, 0, 1, 0, 0))
+        pen.addComponent("u00B4", (1, 0, 0, 1, 100, 200))
+        font["glyf"]["u1E02"] = pen.glyph()
+
+    empty = Outline(pathops.Path(), 600)
+    outlines = given_and({"B": empty, "´": alphabet()["´"], "Ḃ": empty})
+    source = partial_font(tmp_path, outlines=outlines, edit=edit)
+    letter, dotted = drawn(completed(source), "BḂ").values()
+    assert dotted.advance == letter.advance and box(dotted.path)[1::2] == (0, 940)
+
+
+@pytest.mark.parametrize(
+    "layers", [[("u0166", 0)], {"Format": 10, "Glyph": "u0166", "Paint": (2, 0, 1)}]
+)
+def test_a_letter_whose_ink_is_in_colour_layers_is_given(tmp_path, layers):
+    def edit(font):
+        FontBuilder(font=font).setupCOLR({"u0042": layers})
+        FontBuilder(font=font).setupCPAL([[(1, 0, 0, 1)]])
+
+    outlines = given_and({"B": Outline(pathops.Path(), 555), "Ŧ": alphabet()["B"]})
+    source = partial_font(tmp_path, outlines=outlines, edit=edit)
+    assert "B" in reading.read(source, Sight("B", 32)).glyphs
+    font = Font.extend(source, {char: alphabet()[char] for char in "Be"})
+    assert "B" not in font.added and font.tables()["hmtx"]["u0042"][0] == 555
+
+
+def test_truetype_has_its_kerning_in_the_old_table_too_except_on_the_web(tmp_path):
+    font = Font.extend(partial_font(tmp_path), alphabet())
+    full = saved(font, tmp_path / "a.ttf")
+    assert TTFont(full)["kern"].kernTables[0]["L", "T"] == kerning(full, "LT") < 0
+    assert "kern" not in TTFont(saved(font, tmp_path / "a.woff"))
+
+
+def test_a_letter_that_is_a_picture_is_not_filled(tmp_path):
+    def edit(font):
+        font["SVG "], glyph = newTable("SVG "), font.getGlyphID("u0042")
+        font["SVG "].docList = [
+            (f'<svg><path id="glyph{glyph}" d="M0 0h9v9z"/></svg>', glyph, glyph)
+        ]
+
+    outlines = given_and({"B": Outline(pathops.Path(), 555)})
+    source = partial_font(tmp_path, outlines=outlines, edit=edit)
+    added = Font.extend(source, {char: alphabet()[char] for char in "Be"}).added
+    assert "e" in added and "B" not in added

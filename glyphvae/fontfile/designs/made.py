@@ -13,6 +13,14 @@ from glyphvae.finishing.reshaping.masters import for_master
 from glyphvae.glyphs.outline import Addition, Outline
 from glyphvae.sources.fonts.draft import Draft
 
+_PEN_METHODS = {
+    pathops.PathVerb.MOVE: "moveTo",
+    pathops.PathVerb.LINE: "lineTo",
+    pathops.PathVerb.QUAD: "qCurveTo",
+    pathops.PathVerb.CUBIC: "curveTo",
+    pathops.PathVerb.CLOSE: "closePath",
+}
+
 
 class Made(NamedTuple):
     """`shapes` has one for each master, with its components by their names in the source."""
@@ -25,8 +33,10 @@ class Made(NamedTuple):
 def draw(shape: Addition, pen: AbstractPointPen) -> None:
     for part, x, y in shape.components:
         pen.addComponent(part, (1, 0, 0, 1, x, y))
-    if not shape.components:
-        shape.outline.path.draw(SegmentToPointPen(RoundingPointPen(pen)))
+    # Not `path.draw`, which drops the points that happen to be implied, and so differ by master.
+    segments = SegmentToPointPen(RoundingPointPen(pen))
+    for verb, points in () if shape.components else shape.outline.path:
+        getattr(segments, _PEN_METHODS[verb])(*points)
 
 
 def made_for(

@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 import ufoLib2
+from fontTools.feaLib.error import FeatureLibError
 from fontTools.ttLib import TTFont
 
 from glyphvae.fontfile.designs import ufo as ufo_copy
@@ -100,4 +101,12 @@ def _write(ufo: ufoLib2.Font, out: Path) -> None:
 
     # Or each library's own default would restrict embedding.
     ufo.info.openTypeOS2Type = ufo.info.openTypeOS2Type or []
-    glyphs_app.write_new(glyphsLib.dumps(glyphsLib.to_glyphs([ufo])), out)
+    try:
+        font = glyphsLib.to_glyphs([ufo])
+    except FeatureLibError:
+        # Features that cannot be parsed yet cannot be split up either, and go in as one prefix.
+        prefix = glyphsLib.classes.GSFeaturePrefix("Features", ufo.features.text)
+        ufo.features.text = ""
+        font = glyphsLib.to_glyphs([ufo])
+        font.featurePrefixes.append(prefix)
+    glyphs_app.write_new(glyphsLib.dumps(font), out)

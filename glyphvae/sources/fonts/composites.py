@@ -79,6 +79,18 @@ def colour_layers(font: TTFont) -> Uses:
     return found
 
 
+def pictured(font: TTFont) -> set[str]:
+    """The glyphs that are shown as an SVG or a colour bitmap."""
+    order, names = font.getGlyphOrder(), set()
+    for document in font["SVG "].docList if "SVG " in font else ():
+        names.update(order[document.startGlyphID : document.endGlyphID + 1])
+    for strike in font["sbix"].strikes.values() if "sbix" in font else ():
+        names.update(name for name, glyph in strike.glyphs.items() if glyph.imageData)
+    for strike in font["CBLC"].strikes if "CBLC" in font else ():
+        names.update(name for index in strike.indexSubTables for name in index.names)
+    return names
+
+
 def _painted(paint: Any, table: Any, placing: Transform) -> Iterator[tuple[str, Transform]]:
     if paint.getFormatName() == "PaintGlyph":
         yield paint.Glyph, placing

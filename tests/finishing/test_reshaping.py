@@ -1,0 +1,62 @@
+"""Bolder, wider and slanted by geometry alone."""
+
+import numpy as np
+import pytest
+from design_samples import reshaping
+from fontfile_samples import alphabet
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glyphvae.finishing.style import measure
+from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.points import Points
+from glyphvae.glyphs.shapes import box, rectangle, runs, together
+
+STROKES, WIDTHS = st.floats(0.5, 2), st.floats(0.7, 1.4)
+
+
+def bars(*spans, advance=1000):
+    return Outline(together(*(rectangle(left, 0, right, 700) for left, right in spans)), advance)
+
+
+def across(outline):
+    return runs(outline.path, np.array([350.0]))
+
+
+@given(STROKES, WIDTHS, st.sampled_from([0, 0.2, -0.15]))
+def test_stems_and_slant_change_as_asked_and_heights_do_not(strokes, widths, slant):
+    change, letters = reshaping(strokes, widths, slant), {c: alphabet()[c] for c in "HTnx"}
+    changed = {char: change.outline(outline) for char, outline in letters.items()}
+    before, after = measure(letters, 1000), measure(changed, 1000)
+    assert after.stem == pytest.approx(strokes * before.stem, rel=0.08)
+    assert after.slant == pytest.approx(slant, abs=0.01)
+    assert box(changed["H"].path)[1::2] == pytest.approx(box(letters["H"].path)[1::2], abs=1)
+
+
+@given(st.sampled_from(sorted(alphabet())), STROKES)
+def test_every_glyph_keeps_its_points_and_stays_near_its_place(char, strokes):
+    before = Points.of(alphabet()[char])
+    after = reshaping(strokes).points(before)
+    assert len(Points.of(after.outline).xy) == len(before.xy)
+    assert abs(after.xy - before.xy).max() < 200
+    assert (after.outline.path.area - before.outline.path.area) * (strokes - 1) >= -1000
+
+
+def test_contours_thicken_whichever_way_they_run():
+    backwards = rectangle(600, 0, 680, 700)
+    backwards.reverse()
+    glyph = Outline(together(rectangle(100, 0, 180, 700), backwards), 800)
+    first, second = np.diff(across(reshaping(1.5).outline(glyph)))[:, 0]
+    assert first == pytest.approx(second) and first > 110
+
+
+def test_narrow_counters_stay_open_and_hairlines_stay():
+    dense = bars(*((x, x + 80) for x in range(100, 900, 110)))
+    assert len(across(reshaping(2, cells=frozenset([1000])).outline(dense))) == 8
+    assert np.diff(across(reshaping(0.5).outline(bars((100, 108))))) > 2
+
+
+@given(STROKES, WIDTHS)
+def test_ink_that_joins_its_neighbours_still_does(strokes, widths):
+    joined = reshaping(strokes, widths).outline(Outline(rectangle(0, 0, 500, 80), 500))
+    assert box(joined.path)[:3] == pytest.approx((0, 0, joined.advance), abs=1)

@@ -8,7 +8,7 @@ from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont, newTable
 
 from glyphvae.fontfile.glyph_tables import add_glyphs
-from glyphvae.fontfile.gpos import _made as made
+from glyphvae.fontfile.gpos import new_table as made
 from glyphvae.glyphs.outline import Addition, Outline
 
 _MEMORY = 24  # How many glyphs back the same letter is looked for.

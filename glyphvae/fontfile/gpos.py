@@ -199,7 +199,7 @@ def _class_def(groups: Classes, first: int) -> Any:
     return table
 
 
-def _made(kind: str, **fields: Any) -> Any:
+def new_table(kind: str, **fields: Any) -> Any:
     table = getattr(otTables, kind)()
     vars(table).update(fields)
     return table
@@ -208,26 +208,26 @@ def _made(kind: str, **fields: Any) -> Any:
 def _gpos(font: TTFont) -> Any:
     if "GPOS" not in font:
         font["GPOS"] = newTable("GPOS")
-        font["GPOS"].table = _made("GPOS", Version=0x10000)
+        font["GPOS"].table = new_table("GPOS", Version=0x10000)
     table = font["GPOS"].table
     lists = {"ScriptList": "ScriptRecord", "FeatureList": "FeatureRecord", "LookupList": "Lookup"}
     for kind, field in lists.items():
-        setattr(table, kind, getattr(table, kind, None) or _made(kind, **{field: []}))
+        setattr(table, kind, getattr(table, kind, None) or new_table(kind, **{field: []}))
     return table
 
 
 def _register(table: Any, lookups: list[int], tags: list[str]) -> None:
     def new_system() -> Any:
-        return _made("LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[])
+        return new_table("LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[])
 
     scripts = {record.ScriptTag: record.Script for record in table.ScriptList.ScriptRecord}
     fallback = scripts.get("DFLT") or scripts.get("latn")
     for tag in tags:
         if tag not in scripts:
             system = copy.deepcopy(fallback.DefaultLangSys) if fallback else None
-            scripts[tag] = _made("Script", DefaultLangSys=system, LangSysRecord=[])
+            scripts[tag] = new_table("Script", DefaultLangSys=system, LangSysRecord=[])
     table.ScriptList.ScriptRecord = [
-        _made("ScriptRecord", ScriptTag=tag, Script=scripts[tag]) for tag in sorted(scripts)
+        new_table("ScriptRecord", ScriptTag=tag, Script=scripts[tag]) for tag in sorted(scripts)
     ]
     systems = []
     for script in scripts.values():
@@ -238,8 +238,8 @@ def _register(table: Any, lookups: list[int], tags: list[str]) -> None:
     if unkerned := [system for system in systems if not _kern_features(table, system)]:
         # Features are sorted by tag, so the indices after the new one move up.
         position = sum(record.FeatureTag <= "kern" for record in records)
-        feature = _made("Feature", FeatureParams=None, LookupListIndex=[])
-        records.insert(position, _made("FeatureRecord", FeatureTag="kern", Feature=feature))
+        feature = new_table("Feature", FeatureParams=None, LookupListIndex=[])
+        records.insert(position, new_table("FeatureRecord", FeatureTag="kern", Feature=feature))
         for system in systems:
             system.FeatureIndex = [i + (i >= position) for i in system.FeatureIndex]
             system.ReqFeatureIndex += position <= system.ReqFeatureIndex < 0xFFFF

@@ -21,7 +21,7 @@ ORDER = [
     {"fontfile"},
     {"completion"},
     {"explore"},
-    {"api", "serving", "__init__"},
+    {"api", "serving", "importing", "__init__"},
     {"studio"},
     {"cli", "__main__"},
 ]

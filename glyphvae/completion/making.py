@@ -21,6 +21,7 @@ def draw(file: ModelFile, source: Source, design: Design, wanted: str) -> dict[s
     if not wanted:
         return {}
     given = repertoire.as_known(source.glyphs, file.charset)
+    orders: list[capitals.Order]
     # A blend has two sources, whose traits need not agree.
     if design.other:
         effect, orders = None, [(given, {char: char for char in wanted})]

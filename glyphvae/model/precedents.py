@@ -55,7 +55,8 @@ class Precedents:
             _features(boxes, size)[..., used].reshape(len(boxes), -1)
             for boxes, size in ((own, unit), (theirs, units))
         )
-        share, corrections = _SHARE * len(shown) / (len(shown) + _HALF_SHARE_AT), {}
+        share = _SHARE * len(shown) / (len(shown) + _HALF_SHARE_AT)
+        corrections: dict[str, np.ndarray] = {}
         for chars in _alphabets([char for char in planned if char in self.charset]):
             targets = _features(self._of(chars), units)[..., _ACROSS].reshape(len(features), -1)
             fonts = np.isfinite(features).all(axis=1) & (np.isfinite(targets).mean(axis=1) > 0.8)

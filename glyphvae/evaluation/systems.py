@@ -7,6 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from glyphvae.corpus.corpus import Corpus
+from glyphvae.glyphs.glyph import MARGIN, Glyph, Metrics
 from glyphvae.model.font_model import FontModel
 
 
@@ -43,16 +44,37 @@ BASELINES = {"nn": mean_of_neighbours(1), "nn16": mean_of_neighbours(MOST_NEIGHB
 
 
 def from_model(model: FontModel) -> System:
-    complete = tf.function(model, input_signature=[model.INPUT_SIGNATURE])
+    complete = tf.function(model, input_signature=[model.input_signature])
+    size = model.preset.raster_size
 
     def answer(corpus: Corpus, question: Question) -> np.ndarray:
-        index = question.rows[:, None], question.observed
+        index, alike = (question.rows[:, None], question.observed), size == corpus.raster_size
         inputs = {
-            "rasters": corpus.ink(*index),
+            "rasters": corpus.ink(*index) if alike else _observed(corpus, question, size),
             "metrics": corpus.metrics[index],
             "ids": question.observed,
             "wanted": question.hidden.clip(0),
         }
-        return complete(inputs)["rasters"].numpy()
+        rasters = complete(inputs)["rasters"].numpy()
+        return rasters if alike else _resampled(rasters, corpus.raster_size)
 
     return answer
+
+
+def _observed(corpus: Corpus, question: Question, size: int) -> np.ndarray:
+    """Drawn again from their outlines."""
+    rasters = np.zeros((*question.observed.shape, size, size), np.float32)
+    for font, slot in np.argwhere(question.observed >= 0):
+        char = corpus.charset[question.observed[font, slot]]
+        rasters[font, slot] = corpus.glyphs(question.rows[font], char, size)[char].raster
+    return rasters
+
+
+def _resampled(rasters: np.ndarray, size: int) -> np.ndarray:
+    side, square = size - 2 * MARGIN, Metrics(0, 0, 1, 1, 1)
+    return np.array(
+        [
+            [np.pad(Glyph(ink, square).in_box(side, side), MARGIN) for ink in font]
+            for font in rasters
+        ]
+    )

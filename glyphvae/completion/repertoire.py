@@ -6,12 +6,14 @@ from collections.abc import Mapping
 
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
-from glyphvae.finishing.derived import BETTER_DERIVED
+from glyphvae.finishing.derived import BETTER_DERIVED, SCRIPT
 from glyphvae.finishing.mending.anatomy import is_whole
 from glyphvae.finishing.traits import capitals, effects
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.scripts import (
+    HOOK,
     LATIN,
+    VIETNAMESE,
     look_alikes,
     name_in,
     script_of,
@@ -26,7 +28,7 @@ _DRAWN_BESIDE_ITS_TWIN = "Φ"
 
 def scripts_of(source: Source, design: Design, charset: str) -> set[str]:
     """Latin, the scripts that the source has begun, and those asked for."""
-    known = scripts_in(charset)
+    known = scripts_in(charset) + [VIETNAMESE] * (HOOK in charset)
     for name in design.scripts:
         if name not in known:
             raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
@@ -59,7 +61,8 @@ def wanted(source: Source, design: Design, charset: str, scripts: set[str]) -> s
     settled, chars = provided(kept), ""
     derived = _derived(shown, charset) - design.variants.keys()
     for char in charset:
-        belongs = script_of(char) in (None, *scripts) and not unicodedata.combining(char)
+        belongs = SCRIPT.get(char, script_of(char)) in (None, *scripts)
+        belongs &= char == HOOK or not unicodedata.combining(char)
         needed = char in shown or (belongs and char not in derived)
         if char in unspaced or (needed and char not in settled):
             chars += char

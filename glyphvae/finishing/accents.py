@@ -12,7 +12,7 @@ from glyphvae.finishing import derived, marks
 from glyphvae.finishing.parts import MissingPart, Parts
 from glyphvae.finishing.style import Style
 from glyphvae.glyphs.outline import Addition, Outline
-from glyphvae.glyphs.scripts import TWINS, look_alikes, script_of, scripts_begun
+from glyphvae.glyphs.scripts import TWINS, VIETNAMESE_LETTERS, look_alikes, script_of, scripts_begun
 from glyphvae.glyphs.shapes import (
     box,
     edges,
@@ -34,16 +34,27 @@ _CANDIDATES = (
 # Each accented letter, as its base followed by its combining mark.
 ACCENTED = {c: tuple(nfd) for c in _CANDIDATES if len(nfd := unicodedata.normalize("NFD", c)) == 2}
 ACCENTED |= {"ΐ": ("ι", "\u0344"), "ΰ": ("υ", "\u0344")}
+_DOT_BELOW, _HORN = "\N{COMBINING DOT BELOW}", "\N{COMBINING HORN}"
+
+
+def _vowel_and_tone(char: str) -> tuple[str, ...]:
+    letters = unicodedata.normalize("NFD", char)
+    tone = _DOT_BELOW if _DOT_BELOW in letters else letters[-1]
+    return unicodedata.normalize("NFC", letters.replace(tone, "")), tone
+
+
+# A Vietnamese vowel may have an accent or a horn of its own.
+ACCENTED |= {char: _vowel_and_tone(char) for char in VIETNAMESE_LETTERS if char not in "ƠơƯư"}
 COMPOSABLE = "".join(dict.fromkeys([*derived.RECIPES, *derived.COPIES, *ACCENTED, *TWINS]))
 
 _DOTLESS = {"i": "ı", "j": "ȷ"}
 _WITH_APOSTROPHE = "ďťľĽ"
 _WITH_COMMA = "ĢĶķĻļŅņŖŗȘșȚț"
 _WITH_ACCENT_BEFORE = "ΆΈΉΊΌΎΏ"
-_OVER_THE_STEM = "ĹĺĥĴĵìíîïĩīĭїίϊΐ"
+_OVER_THE_STEM = "ĹĺĥĴĵìíîïĩīĭỉїίϊΐ"
 # Models draw these for their breves. Their bodies are taken from И and и.
 _RECOMPOSED = "Йй"
-_CAPITAL_FLATTENING = 0.85
+_CAPITAL_FLATTENING, _STACKED_SIZE = 0.85, 0.85
 
 
 def compose(outlines: Mapping[str, Outline], given: set[str], style: Style) -> dict[str, Addition]:
@@ -87,7 +98,7 @@ class _Composer:
 
     def add(self, char: str) -> None:
         if char in ACCENTED:
-            self.additions[char] = self._accented(char)
+            self._keep(char, self._accented(char))
         elif char not in derived.COMPANIONS or derived.COMPANIONS[char] in self._parts:
             outline = derived.RECIPES[char](self._parts)
             if has_ink(outline.path):
@@ -117,6 +128,8 @@ class _Composer:
         if char == "ģ":
             turned = scaled(marks.comma(self._parts, ",", 0.27), -1, -1)
             return self._above(char, base, "commaturned", turned)
+        if combining == _DOT_BELOW:
+            return self._with_dot_below(base)
         name, accent = marks.accent_for(base, combining)
         mark = self._mark(accent)
         if accent in "¸˛":
@@ -125,6 +138,8 @@ class _Composer:
             return self._with_accent_before(base, mark)
         if base.isupper() and accent in "`´ˆˇ˝˘":
             name, mark = name + ".case", marks.standing(scaled(mark, 1, _CAPITAL_FLATTENING))
+        if base in ACCENTED:
+            return self._stacked(base, name, mark)
         if base == "і":
             body = self._parts.split_dot(base)[0]
             return self._joined(base, body, moved(mark, *self._over(self._seat(char, body), mark)))
@@ -133,6 +148,9 @@ class _Composer:
     def _seat(self, char: str, base: Path) -> tuple[float, float]:
         """The point on top of a letter that accents are centred over."""
         bounds, style = box(base), self._style
+        if _HORN in unicodedata.normalize("NFD", char):
+            top = style.cap_height if char.isupper() else style.x_height
+            return span(base, 0.2 * top, 0.5 * top).centre, top
         zone = style.cap_height if char.isupper() else style.x_height
         # Round letters overshoot flat ones, but their accents have to line up.
         top = zone if abs(bounds.top - zone) < 0.5 * self._gap else bounds.top
@@ -190,6 +208,21 @@ class _Composer:
         left, right = edges(path, heights)
         meets = heights[(left <= x + neck.centre) & (x + neck.centre <= right)]
         return self._joined(base, path, moved(mark, x, meets[0] if len(meets) else 0))
+
+    def _with_dot_below(self, base: str) -> Addition:
+        dot, path = self._mark("˙"), self._parts.upright(base)
+        x, y = self._foot(base), -0.8 * self._gap - box(dot).top
+        if box(path).bottom < -self._gap:
+            # Beside the tail of y.
+            x = span(path, y, y + box(dot).top).right + 0.6 * self._gap + box(dot).width / 2
+        return self._beside(base, "uni0323", dot, x, y)
+
+    def _stacked(self, base: str, name: str, mark: Path) -> Addition:
+        """A tone over a circumflex or a breve, smaller and closer than over a letter."""
+        mark = marks.standing(scaled(mark, _STACKED_SIZE, _STACKED_SIZE))
+        below = box(self._parts.split_dot(base)[1] or self._parts.upright(base))
+        x = below.centre - 0.5 * span(mark, 0, 0.2 * box(mark).top).centre
+        return self._beside(base, name + ".stacked", mark, x, below.top + 0.3 * self._gap)
 
     def _with_apostrophe(self, base: str) -> Addition:
         parts, size = self._parts, self._style.cap_height

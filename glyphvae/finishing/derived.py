@@ -8,7 +8,7 @@ from pathops import Path
 from glyphvae.finishing import marks
 from glyphvae.finishing.parts import Parts
 from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.scripts import CYRILLIC, GREEK
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK, HOOK, VIETNAMESE, VIETNAMESE_LETTERS
 from glyphvae.glyphs.shapes import box, cropped, merged, moved, polygon, scaled, span
 
 
@@ -260,9 +260,10 @@ RECIPES: dict[str, Callable[[Parts], Outline]] = {
 }
 # Signs that repeat another.
 COPIES = {"\N{GREEK QUESTION MARK}": ";", "\N{MODIFIER LETTER APOSTROPHE}": "’"}
-# The script that a font needs before it gets a sign, though Unicode counts the sign as common.
+# The script that a font needs before it gets a character, where that is not Unicode's.
 SCRIPT = dict.fromkeys("΅\N{GREEK ANO TELEIA}\N{GREEK QUESTION MARK}", GREEK)
 SCRIPT |= dict.fromkeys("№\N{MODIFIER LETTER APOSTROPHE}", CYRILLIC)
+SCRIPT |= dict.fromkeys(VIETNAMESE_LETTERS + HOOK, VIETNAMESE)
 # These come out closer to a designer's when built from these parts than when a model draws them.
 BETTER_DERIVED = dict(zip("ıŁłÐđħ¡¿×", "iLlDdh!?+", strict=True)) | {"œ": "oe", "þ": "pl"}
 # These need no other glyph to be drawn, but only belong in a font that has this one.

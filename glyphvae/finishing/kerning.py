@@ -58,7 +58,7 @@ def kern(
 
     # An accented letter is kerned like its base, unless the accent needs more room.
     index = {char: i for i, char in enumerate(chars)}
-    letters = (ACCENTED.get(char, char)[0] for char in chars)
+    letters = map(_bare, chars)
     bases = [index.get(copies.get(letter, letter), i) for i, letter in enumerate(letters)]
     like_bases = np.ix_(bases, bases)
     wanted = values[like_bases]
@@ -78,6 +78,10 @@ def kern(
         is_letter, is_small = (np.array([*map(test, chars)]) for test in (str.isalpha, str.islower))
         settled |= np.outer(is_letter, is_small)
     return np.where(settled, 0, wanted)
+
+
+def _bare(char: str) -> str:
+    return _bare(ACCENTED[char][0]) if char in ACCENTED else char
 
 
 def _in_units(values: np.ndarray, style: Style) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from pathops import Path
 
 from glyphvae.finishing.parts import MissingPart, Parts
-from glyphvae.glyphs.scripts import CYRILLIC, GREEK, script_of
+from glyphvae.glyphs.scripts import CYRILLIC, GREEK, HOOK, script_of
 from glyphvae.glyphs.shapes import box, has_ink, merged, moved, runs, scaled, span, together
 
 # Each combining mark, and the character that shows it alone.
@@ -19,6 +19,7 @@ SPACING = {
     "\u0306": "˘",
     "\u0307": "˙",
     "\u0308": "¨",
+    HOOK: HOOK,
     "\u030a": "˚",
     "\u030b": "˝",
     "\u030c": "ˇ",
@@ -40,6 +41,7 @@ _WEARERS = {
     "˜": "ãñõ",
     "¨": "äëöüёϋЁ",
     "ˇ": "čěňřšž",
+    HOOK: "ảẻỏủ",
     "΄": "άέήόύώ",
     _CYRILLIC_BREVE: "йўЙЎ",
 }

@@ -12,6 +12,7 @@ from glyphvae.finishing.accents import compose
 from glyphvae.finishing.kerning import is_kerned, kern
 from glyphvae.finishing.style import Style, common_advance, measure
 from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
+from glyphvae.glyphs.scripts import HOOK
 from glyphvae.glyphs.shapes import has_ink, merged, moved, rectangle, together
 
 _MAX_COORDINATE = 2**15 - 1
@@ -61,7 +62,8 @@ def assemble(
         style = replace(style, pitch=style.pitch or common_advance(given))
 
     inked = {char: _on_pitch(outline, style) for char, outline in inked.items()}
-    additions = {char: Addition(outline) for char, outline in inked.items()}
+    # A made hook is only a part: as a character it would need anchors to be placed by.
+    additions = {char: Addition(outline) for char, outline in inked.items() if char != HOOK}
     if own is None:
         own = () if given else inked
     additions |= compose(given | inked, {*given, *(c for c in inked if c in own)}, style)

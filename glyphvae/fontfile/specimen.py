@@ -13,12 +13,13 @@ from glyphvae.glyphs.scripts import LATIN, script_of, scripts_begun
 PAPER, INK, GIVEN_INK = "#fbf9f4", "#1c1b1a", "#d2452b"
 _WIDTH, _MARGIN, _COLUMNS = 1600, 80, 18
 _CHART_TOP, _ROW = 270, 78
-_MAX_CELLS = 36 * _COLUMNS
+_MAX_CELLS = 38 * _COLUMNS
 _PANGRAMS = (
     "The quick brown fox jumps over the lazy dog.",
     "Съешь же ещё этих мягких французских булок.",
     "Чуєш їх, доцю, га? Кумедна ж ти, прощайся без ґольфів!",
     "Ξεσκεπάζω την ψυχοφθόρα βδελυγμία.",
+    "Trường quê sạch và đẹp lắm, do bố của em xây kĩ.",
     "SPHINX OF BLACK QUARTZ JUDGE MY VOW",
     "Voix ambiguë d’un cœur qui, au zéphyr, préfère les jattes de kiwis.",
     "Příliš žluťoučký kůň úpěl ďábelské ódy. Zażółć gęślą jaźń.",

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from fontTools import unicodedata
 
 LATIN, CYRILLIC, GREEK = "latin", "cyrillic", "greek"
+# Vietnamese is asked for like a script, since its stacked accents need a taller line.
+VIETNAMESE, HOOK = "vietnamese", "\N{COMBINING HOOK ABOVE}"
+VIETNAMESE_LETTERS = "ƠơƯư" + "".join(c for c in map(chr, range(0x1EA0, 0x1EFA)) if c not in "Ỳỳ")
 # Many Latin fonts have these, as signs of mathematics.
 _SIGNS = "ΔΠΣΩμπ"
 
@@ -39,7 +42,7 @@ def scripts_begun(chars: Iterable[str]) -> set[str]:
     letters = {char for char in chars if char.isalpha()}
     if set(scripts_in(letters)) - {GREEK}:
         letters -= set(_SIGNS)
-    return set(scripts_in(letters))
+    return set(scripts_in(letters)) | ({VIETNAMESE} if letters & set(VIETNAMESE_LETTERS) else set())
 
 
 @functools.cache

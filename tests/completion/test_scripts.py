@@ -184,6 +184,19 @@ def test_the_model_is_not_asked_for_what_plain_letters_give_better(wide):
     assert set("ıłđ") <= set(wanted({"a": "A", "n": "N", "d": "D"}))
 
 
+def test_vietnamese_comes_when_begun_or_asked_for_and_stacks_its_tones(tmp_path, wide):
+    assert "ư" in wanted({"H": "H", "ạ": "a"}) and ord("ấ") not in TTFont(wide).getBestCmap()
+    full = completed(tmp_path, itself("Hand"), "vietnamese")
+    cmap = TTFont(full).getBestCmap()
+    assert set(range(0x1EA0, 0x1EFA)) <= cmap.keys() and 0x309 not in cmap
+    for char in "ấẶỗ":
+        lowest, middle, top = sorted(
+            (box(c) for c in drawn(full, char)[char].path.contours if c.clockwise),
+            key=lambda bounds: bounds.bottom,
+        )
+        assert lowest.top < middle.bottom and middle.top < top.bottom
+
+
 def test_a_script_that_the_model_lacks_is_refused():
     with pytest.raises(InputError, match="cannot draw 'greek'; its scripts are latin"):
         wanted(itself("H"), "greek", charset=LATIN)

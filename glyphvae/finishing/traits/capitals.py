@@ -37,8 +37,8 @@ def orders(given: Font, wanted: str, charset: str) -> list[Order]:
         return [(given, drawn)]
     others = {char: glyph for char, glyph in given.items() if char not in small}
     as_capitals = {char: small[char] for char in wanted if char in small}
-    # These would otherwise be copied from Latin letters.
-    as_capitals |= {c: c.upper() for c in "уһ" if c.upper() in {*wanted, *given} and c in small}
+    # These would otherwise come from y, h and a turned e.
+    as_capitals |= {c: c.upper() for c in "уһə" if c.upper() in {*wanted, *given}}
     capitals = [glyph for char, glyph in others.items() if char.isupper()]
     if not capitals or _height(list(renamed.values())) > _FULL_SIZE * _height(capitals):
         return [(renamed | others, drawn | as_capitals)]

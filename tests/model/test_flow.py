@@ -107,12 +107,22 @@ def test_a_seed_or_choice_gives_one_other_design_whatever_else_is_drawn(generato
     assert_allclose(
         generator.plan(seeded, "Ag")["g"].box, generator.plan(seeded, "g")["g"].box, 1e-4
     )
-    assert len({generator.plan(style, "g", choice)["g"].box for choice in range(6)}) == 4
+
+
+def test_other_designs_take_each_likely_form_in_turn_and_never_a_most_unlikely_one(model):
+    forms = {
+        "log_shares": np.log([[[0.2, 0.001, 0.7, 0.099]]]),
+        "metrics": np.arange(4.0).repeat(5).reshape(1, 1, 4, 5),
+    }
+    generator = FlowGenerator(lambda graph, arrays: forms, model.preset, CHARSET)
+    style = generator.style_at(np.zeros(8), 1000)
+    assert [generator.plan(style, "g", n)["g"].box.left for n in range(5)] == [2, 0, 3, 2, 0]
 
 
 def test_a_given_glyph_keeps_its_unusual_box(generator):
     style = generator.style_of(GIVEN)
-    unusual = generator.plan(style, "g", 2)["g"].box
+    unusual = generator.plan(style, "g", 1)["g"].box
+    assert unusual != generator.plan(style, "g")["g"].box
     keeping = generator.keeping_forms(style, {"g": Glyph(RASTERS[0], unusual)})
     assert generator.plan(keeping, "g")["g"].box == unusual
 

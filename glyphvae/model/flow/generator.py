@@ -12,6 +12,9 @@ from glyphvae.model.graphs import Arrays, Runner, side_by_side
 from glyphvae.model.styles import Planned, Style, StyleArithmetic
 from glyphvae.presets import FlowPreset
 
+# Against the likeliest form. One that training never used has a box of any size.
+_LEAST_ODDS = 0.05
+
 
 class FlowGenerator(StyleArithmetic):
     """A plan's `form` is its `choice`. The usual design starts from no noise, and others from some.
@@ -54,11 +57,12 @@ class FlowGenerator(StyleArithmetic):
         for char, merits, boxes in zip(
             chars, forms["log_shares"][0], forms["metrics"][0], strict=True
         ):
+            likely = np.count_nonzero(merits >= merits.max() + np.log(_LEAST_ODDS))
             if own := style.get("kept", {}).get(char):
                 merits = merits - _misfits(boxes, own) / style["unit"][0]
             elif style["seed"] is not None and not choice:
                 merits = merits + _dice(style, char, choice).gumbel(size=len(merits))
-            form = np.argsort(-merits, kind="stable")[choice % len(merits)]
+            form = np.argsort(-merits, kind="stable")[choice % max(likely, 1)]
             plans[char] = Planned(Metrics(*boxes[form].tolist()), choice)
         return plans
 

@@ -224,10 +224,11 @@ class FlowModel(FontModel):
         return {"loss": loss, "drawing": drawing, "kl": kl, "planning": planning}
 
     def _nothing_seen(self, like: Tensor) -> Tensors:
+        """Keras warns of a softmax over one item, so there are two notes."""
         fonts = ops.shape(like)[0]
         return {
             "tokens": ops.zeros((fonts, TOKENS, self.sizes.token)),
-            "notes": ops.zeros((fonts, 1, self.sizes.style)),
+            "notes": ops.zeros((fonts, 2, self.sizes.style)),
         }
 
 

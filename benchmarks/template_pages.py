@@ -22,6 +22,7 @@ TREATMENTS = {
     "photo": pages.photo,
     "photo, hand's shadow": lambda page: pages.photo(pages.shadowed(page)),
     "photo, curled, shadow": lambda page: pages.photo(pages.shadowed(pages.curled(page), 0.4, 4)),
+    "photo, folded": lambda page: pages.photo(pages.folded(page)),
     "scanning app, curled": lambda page: pages.enhanced(pages.photo(pages.curled(page), 3000)),
     "scan, gamma 2.2": lambda page: pages.darkened(pages.scanned(page)),
     "scan, dithered": lambda page: pages.dithered(pages.scanned(page, 200)),

@@ -41,6 +41,13 @@ def curled(page, millimetres=2.5):
     return cv2.remap(page, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
+def folded(page):
+    """In four, and opened again."""
+    light = np.ones(page.shape, np.float32)
+    light[len(page) // 2 :][:6] = light[:, page.shape[1] // 2 :][:, :6] = 0.7
+    return (page * light).astype(np.uint8)
+
+
 def photo(page, height=2000):
     """Upside down and at an angle, on a desk, with blur, noise and JPEG."""
     page = cv2.resize(page, None, None, *[min(height / len(page), 1)] * 2, cv2.INTER_AREA)

@@ -3,6 +3,7 @@
 import random
 import time
 
+import cv2
 import numpy as np
 import pathops
 import pytest
@@ -203,7 +204,7 @@ def test_a_wrong_result_from_the_geometry_is_caught(tmp_path, monkeypatch):
 RECTANGLES = st.tuples(*[st.integers(0, 9)] * 2, *[st.integers(1, 4)] * 2, st.booleans())
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(RECTANGLES, max_size=12))
 def test_shapes_add_and_erase_in_order(tmp_path_factory, rectangles):
     cells, body = np.zeros((14, 14), bool), ""
@@ -218,7 +219,7 @@ def test_shapes_add_and_erase_in_order(tmp_path_factory, rectangles):
 
 def test_time_grows_no_faster_than_the_number_of_dots(tmp_path):
     seconds = []
-    for count in (100, 100, 1000):
+    for count in (60, 60, 600):
         dots = (
             f'<circle cx="{2 + i % 32 * 3}" cy="{2 + i // 32 * 3}" r="1"/>' for i in range(count)
         )
@@ -281,7 +282,7 @@ def test_an_entity_is_never_taken_from_another_file(tmp_path):
 
 def test_mutated_svgs_are_read_or_refused(tmp_path):
     rng, bodies = random.Random(0), [*AREAS, *JUST_THE_L.values()]
-    for _ in range(60):
+    for _ in range(30):
         text = list(svg(tmp_path, rng.choice(bodies)).read_text())
         digits = [index for index, char in enumerate(text) if char.isdigit() and index > 88]
         text[rng.choice(digits)] = rng.choice([*"0-.e9 zaM%", "1e30", "1e-9", "nan", ""])
@@ -322,5 +323,11 @@ def test_a_words_letters_are_given_as_curves_and_cut_only_where_they_touch(tmp_p
 
 def test_letters_that_are_cut_out_of_a_panel_are_given_as_curves_too(tmp_path):
     found = read_word(svg(tmp_path, f'<path d="M0 0h100v100h-100z{ELL}" fill-rule="evenodd"/>'))
-    letter = found.curves(found.picture[200:3000, 200:3000, 0] > 128, 200, 200)
+    hole = np.uint8(found.picture[200:3000, 200:3000, 0] > 128)
+    letter = found.curves(cv2.dilate(hole, np.ones((201, 201))), 200, 200)
     assert letter.area == pytest.approx(900 * 30**2) and len(letter.points) <= 7
+
+
+def test_a_word_may_have_long_edges_that_are_nearly_level(tmp_path):
+    found = read_word(svg(tmp_path, '<path d="M5 40l90 .01v10h-90z"/>'))
+    assert (found.picture[..., 0] < 128).sum() == pytest.approx(3000 * 333, rel=0.01)

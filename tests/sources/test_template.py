@@ -37,6 +37,7 @@ TREATMENTS = {
         pages.shadowed(pages.curled(page))
     ),
     "a scanning app": lambda page: pages.enhanced(pages.photo(page, 2400)),
+    "folds": lambda page: pages.scanned(pages.folded(page), 150),
     "black guides": lambda page: pages.two_tone(pages.scanned(page)),
     "broken guides": lambda page: pages.two_tone(pages.scanned(page, 200), 220),
     "dither": lambda page: pages.dithered(pages.scanned(page, 200)),

@@ -8,7 +8,7 @@ import numpy as np
 import pathops
 import resvg_py
 from fontTools.misc.transform import Transform
-from fontTools.pens.freetypePen import FreeTypePen
+from fontTools.pens.svgPathPen import SVGPathPen
 
 from glyphvae.sources.drawings import colours
 from glyphvae.sources.drawings.document import SHAPES, Document
@@ -44,10 +44,23 @@ class View(NamedTuple):
 
     def coverage(self, path: pathops.Path) -> np.ndarray:
         """From 0 to 255, top row first."""
-        path.draw(pen := FreeTypePen(None))
-        upwards = Transform(1, 0, 0, -1, 0, self.rows).transform(self.to_pixels)
-        data, _ = pen.buffer(self.columns, self.rows, upwards)
-        return np.frombuffer(data, np.uint8).reshape(self.rows, self.columns)
+        # FreeType would be quicker, but gives up on long, nearly level edges in a wide picture.
+        path.draw(pen := SVGPathPen(None))
+        shape = f'<path fill="#fff" d="{pen.getCommands()}"/>'
+        return cv2.extractChannel(self.picture(shape, Transform(), colours.BLACK), 0)
+
+    def picture(self, contents: str, to_sheet: Transform, page: colours.Colour) -> np.ndarray:
+        """SVG elements as resvg draws them, in BGR."""
+        matrix = " ".join(map(str, self.to_pixels.transform(to_sheet)))
+        size = f'width="{self.columns}" height="{self.rows}"'
+        group = f'<g transform="matrix({matrix})">{contents}</g>'
+        png = resvg_py.svg_to_bytes(
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{group}</svg>',
+            background=colours.as_hex(page),
+            skip_system_fonts=True,
+            dpi=96,
+        )
+        return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 
 
 class Renderer:
@@ -62,9 +75,9 @@ class Renderer:
 
     def contrast(self, view: View) -> np.ndarray:
         """How far each pixel is from the paper behind it, from 0 to 255."""
-        picture = self._picture(self._whole, view)
+        picture = view.picture(self._whole, self._to_sheet, self._roles.page)
         if self._backdrop:
-            paper = self._picture(self._backdrop, view)
+            paper = view.picture(self._backdrop, self._to_sheet, self._roles.page)
         else:
             paper = np.full_like(picture, round(255 * self._roles.page[0]))
         blue, green, red = cv2.split(cv2.absdiff(picture, paper))
@@ -89,18 +102,6 @@ class Renderer:
 
     def _level(self, contrast: np.ndarray) -> float:
         return max(255 * self._roles.strongest, float(contrast.max()), 16)
-
-    def _picture(self, contents: str, view: View) -> np.ndarray:
-        matrix = " ".join(map(str, view.to_pixels.transform(self._to_sheet)))
-        size = f'width="{view.columns}" height="{view.rows}"'
-        group = f'<g transform="matrix({matrix})">{contents}</g>'
-        png = resvg_py.svg_to_bytes(
-            f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{group}</svg>',
-            background=colours.as_hex(self._roles.page),
-            skip_system_fonts=True,
-            dpi=96,
-        )
-        return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _contents(document: Document) -> str:

@@ -67,8 +67,9 @@ class _Cutter:
         view = View(left - 4, top - 4, 1, mask.shape[1], mask.shape[0])
         window = view.left, view.top, view.left + view.columns, view.top + view.rows
         grown, parts = cv2.dilate(mask, _FRINGE), []
-        # The lettering may be cut out of a panel.
-        is_ink = view.coverage(self._ink)[mask > 0].mean() > 64
+        # A letter that is cut out of a panel has the ink around it, along the rim of its mask.
+        ink, rim = view.coverage(self._ink), mask > cv2.erode(mask, _FRINGE)
+        is_ink = ink[rim].mean() <= ink[mask > 0].mean() + 1
         for blot in self._blots if is_ink else self._holes:
             if not booleans.overlap(blot.bounds, window):
                 continue

@@ -7,7 +7,7 @@ from glyphvae.sources.pictures.ink import resized
 from glyphvae.sources.template.layout import DOTS_PER_MM
 
 _REDUCTION = 4
-_THICKEST_STROKE, _BROADEST_BLOT = 5, 17  # In millimetres.
+_THICKEST_STROKE, _BROADEST_BLOT, _SHORTEST_FOLD = 5, 17, 32  # In millimetres.
 _DEEPEST_SHADE = 0.3  # Of the light nearby. What is darker is ink, however broad.
 _MOST_SPECKS = 2000  # A page with more was dithered.
 
@@ -24,6 +24,20 @@ def darkness(page: np.ndarray) -> np.ndarray:
     # The paper is taken from its lightest grain, so plain paper seems a little dark.
     usual = np.median(dark[::8, ::8])
     return ((dark - usual) / max(1 - usual, 0.1)).clip(0)
+
+
+def without_folds(dark: np.ndarray, darkest: float) -> np.ndarray:
+    """Takes out straight lines that are longer than any box, and paler than `darkest`."""
+    rows, columns = dark.shape
+    folds = np.zeros_like(dark)
+    for size, along in (((columns // 8, rows), (1, -1)), ((columns, rows // 8), (-1, 1))):
+        length = np.ones(_SHORTEST_FOLD * DOTS_PER_MM // 8 | 1, np.uint8).reshape(along)
+        width = np.ones(9, np.uint8).reshape(along[::-1])
+        coarse = cv2.resize(dark, size, interpolation=cv2.INTER_AREA)
+        lines = cv2.morphologyEx(cv2.dilate(coarse, width), cv2.MORPH_OPEN, length)
+        folds = np.maximum(folds, cv2.resize(lines, (columns, rows)))
+    folds = np.where(folds < darkest, folds, 0)
+    return ((dark - folds) / (1 - folds)).clip(0)
 
 
 def _paper(small: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from glyphvae.sources.source import Source
 from glyphvae.sources.template import guides, layout
 from glyphvae.sources.template.guides import Stroke
 from glyphvae.sources.template.layout import DOTS_PER_MM, HEIGHT, WIDTH, Box, Layout, dots
-from glyphvae.sources.template.lighting import darkness
+from glyphvae.sources.template.lighting import darkness, without_folds
 from glyphvae.sources.template.locating import located
 
 _FAINTEST_INK = 0.2
@@ -120,6 +120,7 @@ def _missing(pages: Sequence[Page]) -> list[str]:
 def _ink(path: Path, dark: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     """Each pixel's share of the writing, from 0 to 255."""
     pen = _pen(dark, boxes)
+    dark = without_folds(dark, 0.5 * pen.darkness if pen else 0.5)
     lines = guides.erase(dark, boxes, pen or Stroke(1, 6))
     if pen and lines.darkness > 0.8 * pen.darkness and pen.width < 1.1 * lines.width:
         raise InputError(

@@ -28,7 +28,7 @@ _STANDARD_NAMES = 258  # They take the first numbers in a `post` table.
 
 
 def has_room(font: TTFont, count: int) -> bool:
-    return font["maxp"].numGlyphs + count <= _MAX_GLYPHS
+    return len(font.getGlyphOrder()) + count <= _MAX_GLYPHS
 
 
 def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str]:

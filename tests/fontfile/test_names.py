@@ -1,6 +1,7 @@
 """What a font is called, and what it claims to be."""
 
 import pytest
+from design_samples import reshaping
 from fontfile_samples import alphabet, partial_font, saved
 from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont, newTable
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from glyphvae.fontfile import naming
 from glyphvae.fontfile.claims import Claims
 from glyphvae.fontfile.font import Font
+from glyphvae.fontfile.relatives import linked
 
 
 def extended(folder, names, chars="e", edit=lambda font: None):
@@ -87,3 +89,13 @@ def test_a_static_instance_is_not_named_as_its_variable_font_is(tmp_path):
 )
 def test_a_restyled_font_claims_its_true_style(claims, change, expected):
     assert claims.changed(*change) == expected
+
+
+def test_a_family_s_members_share_an_underline_and_differ_in_unique_id():
+    letters = {char: alphabet()[char] for char in "Hn"}
+    heavy = {char: reshaping(1.6).outline(outline) for char, outline in letters.items()}
+    family = linked({"Regular": Font.new(letters, "Kin"), "Bold": Font.new(heavy, "Kin")})
+    regular, bold = (member.tables() for member in family.values())
+    assert regular["post"].underlineThickness == bold["post"].underlineThickness
+    assert [naming.read_name(font, 6) for font in (regular, bold)] == ["Kin-Regular", "Kin-Bold"]
+    assert naming.read_name(regular, 3) != naming.read_name(bold, 3)

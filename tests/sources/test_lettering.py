@@ -38,8 +38,9 @@ def test_any_word_is_read_from_a_tilted_photo_of_ruled_paper(tmp_path, seed):
 
 
 def test_letters_that_touch_are_cut_apart(tmp_path):
-    source = read(lettering("bone", tracking=-0.085), tmp_path / "a.png", "bone")
-    assert_is_the_font(source, "bone", 0.7, 70)
+    page = lettering("bone", tracking=-0.03)
+    ImageDraw.Draw(page).line((102, 113, 116, 113), 0, 4)
+    assert_is_the_font(read(page, tmp_path / "a.png", "bone"), "bone", 0.7, 70)
 
 
 def test_a_letter_missing_from_the_text_is_not_taken_into_its_neighbour(tmp_path):

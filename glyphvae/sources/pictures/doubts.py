@@ -33,6 +33,7 @@ _PLAIN = -0.15  # A shape that scores so much needs no second reading.
 _THICKEST_CUT = 1.7  # In strokes.
 _PEERS = 6
 _LEAST_PIXELS = 7
+_MOST_HAZE = 0.06
 
 
 def judge(row: Row, is_typed: bool) -> None:
@@ -48,17 +49,28 @@ def judge(row: Row, is_typed: bool) -> None:
             if letter.shape > -9 and (is_one or not letter.char.isalnum()):
                 letter.doubt = ""
     trusted = [peer for _, letter, _ in row.inked if (peer := _as_peer(letter))]
-    in_fragments = row.is_in_fragments
+    stroke = median([stroke_width(row.mask(number)) for number, _, _ in row.inked] or [1])
+    in_fragments, is_garbled = row.is_in_fragments, not is_legible(row)
     for number, letter, box in row.inked:
         others = (peer for peer in trusted if peer.box is not box)
         peers = sorted(others, key=lambda peer: _apart(peer, box))
         if not is_typed:
-            letter.doubt = _settle(letter, row, peers) or letter.doubt
+            letter.doubt = _settle(letter, row, peers) or letter.doubt or "is unclear" * is_garbled
         letter.doubt = (
             letter.doubt
             or _doubt_of_place(letter, peers)
-            or _doubt_of_ink(row, number, in_fragments, alone.get(number))
+            or _doubt_of_ink(row, number, in_fragments, stroke, alone.get(number))
         )
+
+
+def is_legible(row: Row) -> bool:
+    """Whether most of a row's ink was read with confidence, as is needed where there is no text."""
+    pieces, marks = row.pieces, [letter.token.mark for letter in row.letters]
+    is_tall = pieces.boxes[:, 3] - pieces.boxes[:, 1] > HEIGHT / 2
+    used = pieces.blots[np.unique(pieces.labels[row.owners > 0]) - 1]
+    unread = len(set(pieces.blots[is_tall]) - set(used))
+    confident = sum(mark is not None and mark.chance(alike(mark.char)) > 0.9 for mark in marks)
+    return confident > 0.6 * (len(marks) + max(unread - 1, 0))
 
 
 def seems_foreign(rows: list[Row]) -> bool:
@@ -147,15 +159,10 @@ def _doubt_of_shape(letter: Letter, alone: list[Mark] | None, is_typed: bool) ->
     in_line = _in_line(letter)
     again = in_line if alone is None else _again(letter, alone)
     if letter.cut:
-        # A stem is still read as its letter when a cut has taken its bar or its loop.
-        least = -1.5 if char in "fijlrtI1" else -8
-        is_clear = (
-            (shape > -0.7 and (min(in_line, again) > 0.7 or not ocr.knows(char)))
-            or (shape > least and in_line > 0.9 and again > 0.97)
-        ) and letter.cut < _THICKEST_CUT * (1.5 if shape > _PLAIN and again > 0.97 else 1)
-        return "" if is_clear and char.isalnum() else JOINED
+        return _doubt_of_cut(letter, in_line, again)
     if not is_typed:
         is_sure = in_line > 0.9 and (again > 0.97 or (again > 0.7 and shape > -3))
+        is_sure |= in_line > 0.97 and shape > -0.5 and len(alone or []) < 2
         is_sure &= char.isalnum() or shape > -3
     elif not ocr.knows(char):
         is_sure = shape > -1.5 if class_of(char) is not None else shape > -2.3
@@ -178,6 +185,24 @@ def _doubt_of_shape(letter: Letter, alone: list[Mark] | None, is_typed: bool) ->
     return "is unclear"
 
 
+def _doubt_of_cut(letter: Letter, in_line: float, again: float) -> str:
+    # A stem is still read as its letter when a cut has taken its bar or its loop.
+    is_stem, shape = letter.char in "fijlrtI1", letter.shape
+    is_read = min(in_line, again) > 0.7 or not ocr.knows(letter.char)
+    is_clear = (shape > -0.7 and is_read) or (
+        shape > (-1.5 if is_stem else -5) and in_line > 0.9 and again > 0.97
+    )
+    letter.is_makeshift = (
+        not is_clear
+        and in_line > 0.9
+        and again > 0.8
+        and shape > (-3 if letter.char in "frt" else -9.5)
+    )
+    thickest = _THICKEST_CUT * (1.5 if shape > _PLAIN and again > 0.97 else 1)
+    is_usable = (is_clear or letter.is_makeshift) and letter.cut < thickest
+    return "" if is_usable and letter.char.isalnum() else JOINED
+
+
 def _heights(peers: list[Letter]) -> tuple[float | None, float | None]:
     """Those of the short letters and the tall ones nearby, whose shapes show their case."""
     short, tall = (
@@ -190,7 +215,7 @@ def _heights(peers: list[Letter]) -> tuple[float | None, float | None]:
 def _drop(letter: Letter, peers: list[Letter]) -> float | None:
     """How far its bottom is below the baseline nearby."""
     sitting = [p for p in peers if p.char.isalnum() and typical_extent(p.char)[0] > -0.03]
-    feet = [_box(peer)[3] for peer in sitting if peer.char not in "fJ"][:3]
+    feet = [_box(peer)[3] for peer in sitting if peer.char not in "fJ"][:5]
     return _box(letter)[3] - median(feet) if feet else None
 
 
@@ -198,7 +223,9 @@ def _is_capital(letter: Letter, peers: list[Letter]) -> bool | None:
     """Whether it has the size and place of a capital; None if they do not show."""
     if TWINS.get(letter.char, letter.char) in "pP":
         drop = _drop(letter, peers)
-        if drop is None or 0.08 <= drop / _height(letter) <= 0.26:
+        if drop is None or 0.08 <= drop / _height(letter) <= (
+            0.16 if letter.char.islower() else 0.26
+        ):
             return None
         return bool(drop < 0.1 * _height(letter))
     base = unicodedata.normalize("NFD", letter.char)[0]
@@ -265,18 +292,22 @@ def _doubt_of_place(letter: Letter, peers: list[Letter]) -> str:
         is_odd = abs(size - top + bottom) > 0.35 or abs((drop or 0) / em + bottom) > 0.3
         return "is out of place" if is_odd and drop is not None else ""
     # A hand's tall letters may be three times its short ones, so like is compared with like.
-    kin = [p for p in letters if is_short(p.char) == is_short(char)]
+    kin = [p for p in letters if is_short(p.char) == is_short(char) and p.char not in "fijt"]
+    is_type = len(peers) > 3 and _is_even([p for p in peers if p.char.isalnum()])
+    if is_type and letter.shape < -6 and median(peer.shape for peer in peers) > -0.5:
+        return "is worn or misshapen"
     if len(kin) > 1:
         size = _height(letter) / median(_height(p) / np.ptp(typical_extent(p.char)) for p in kin)
-        least, most = 0.6, 1.9 if char in "fjgyJQ" or char.isupper() else 1.55
+        is_initial = char.isupper() and not all(peer.char.isupper() for peer in kin)
+        least, most = 0.6, 1.9 if char in "fjgyJQ79" or is_initial else 1.5
         # Type is so even that a smaller difference stands out.
-        if len(kin) > 3 and _is_even(kin) and char not in "fijtJQ":
+        if len(kin) > 2 and is_type and char not in "fijtJQ":
             least, most = 0.78, 1.3
     else:
         least, most = (0.35, 1.45) if is_short(char) else (0.65, 2.6)
     if not least < size / (top - bottom) < most:
         return "is out of proportion"
-    if drop is not None and char in "gpqy" and drop < -0.08 * em:
+    if drop is not None and char in "gpqy" and drop < (0.03 if is_type else -0.08) * em:
         return "is out of place"
     is_sitting = bottom > -0.03 and char not in "fzJ479"
     if drop is not None and is_sitting and abs(drop) > 0.35 * max(_height(letter), 0.7 * em):
@@ -286,23 +317,34 @@ def _doubt_of_place(letter: Letter, peers: list[Letter]) -> str:
 
 def _is_even(letters: list[Letter]) -> bool:
     sizes = np.log([_height(letter) / np.ptp(typical_extent(letter.char)) for letter in letters])
-    return bool(np.quantile(np.abs(sizes - np.median(sizes)), 0.75) < 0.025)
+    kinds = np.array([is_short(letter.char) for letter in letters])
+    for kind in set(kinds):
+        sizes[kinds == kind] -= np.median(sizes[kinds == kind])
+    return len(letters) > 4 and bool(np.quantile(np.abs(sizes), 0.7) < 0.03)
 
 
-def _doubt_of_ink(row: Row, number: int, in_fragments: bool, alone: list[Mark] | None) -> str:
+def _doubt_of_ink(row: Row, number: int, in_fragments: bool, stroke: float, alone: list[Mark] | None) -> str:
     letter, mask = row.letters[number - 1], row.mask(number)
     scale = np.sqrt(np.linalg.det(row.pieces.from_strip[:, :2])) / row.strip.step
     if letter.char.isalnum() and _height(letter) < _LEAST_PIXELS * scale:
         return f"is under {_LEAST_PIXELS} pixels high"
+    if letter.is_makeshift and row.pieces.stroke > 1.2 * FINE:
+        return JOINED
     spare = row.spare_parts(number)
     if spare < 0 and letter.char in "ij" and (letter.cut or _follows_a_hood(row, number)):
         return "has lost its dot"
+    if letter.shape < -1 and _haze(row, number) > _MOST_HAZE:
+        return "is on a dirty or patterned ground"
     if spare > 0:
-        is_hand = row.pieces.stroke < FINE and spare == 1 and _again(letter, alone or []) > 0.97
+        is_hand = letter.shape > -4 and (
+            row.pieces.stroke < FINE
+            and spare <= (3 if letter.shape > -1.5 else 1)
+            and _again(letter, alone or []) > 0.97
+        )
         is_plain = letter.shape > (-1 if in_fragments else _PLAIN / 3)
         if letter.cut or not (is_hand or is_plain):
             return "is broken, or has stray ink"
-    if letter.char.isalnum() and not 0.45 < stroke_width(mask) / row.pieces.stroke < 1.9:
+    if letter.char.isalnum() and not 0.45 < stroke_width(mask) / stroke < 1.9:
         return "is drawn unlike the others"
     # Ink that is no letter's, close against this one, is probably part of it.
     around = window(letter.box, 5)
@@ -312,6 +354,14 @@ def _doubt_of_ink(row: Row, number: int, in_fragments: bool, alone: list[Mark] |
     if lost > 0.15 * np.count_nonzero(mask) and letter.shape < _PLAIN:
         return "touches other ink"
     return ""
+
+
+def _haze(row: Row, number: int) -> float:
+    """The mean coverage of what should be paper around a letter."""
+    around = window(row.letters[number - 1].box, 8)
+    edges = cv2.dilate(cv2.inRange(row.pieces.labels[around], 1, 2**16), np.ones((7, 7), np.uint8))
+    paper = row.pieces.ink[around][edges == 0]
+    return float(paper.mean()) / 255 if paper.size else 0
 
 
 def _follows_a_hood(row: Row, number: int) -> bool:

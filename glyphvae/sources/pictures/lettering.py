@@ -1,7 +1,7 @@
 """A picture of a word or some lines: the letters in it that are sure, and how they are spaced."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ from glyphvae.errors import InputError, Mismatch
 from glyphvae.sources import placing
 from glyphvae.sources.pictures import instances, lines, report, transcript
 from glyphvae.sources.pictures.choices import AS_READ, Choices
-from glyphvae.sources.pictures.doubts import JOINED, judge, seems_foreign
-from glyphvae.sources.pictures.matching import Letter, Row, match
+from glyphvae.sources.pictures.doubts import JOINED, is_legible, judge, seems_foreign
+from glyphvae.sources.pictures.matching import FINE, Letter, Row, match
 from glyphvae.sources.pictures.measuring import spacing_of
 from glyphvae.sources.pictures.ocr import Mark
 from glyphvae.sources.pictures.pieces import pieces_of
@@ -23,6 +23,7 @@ from glyphvae.sources.source import Source
 _LEAST_AGREEMENT, _CLEAR_AGREEMENT = 0.55, 0.9
 _BENEFIT = 1.25  # Of the doubt, for the way up that the picture came.
 _ENOUGH_READ = 250  # Characters, after which the rest of a page is passed over if there is no text.
+_ENOUGH_FIRM = 4  # With so many letters, none is a makeshift.
 _ENOUGH_WHOLE = 8  # With so many letters that stand apart, only plain ones are cut out.
 
 
@@ -38,6 +39,7 @@ class Reading:
     rows: list[Row]
     said: list[list[Token]]
     agreement: float
+    has_ink: bool
 
     @property
     def letters(self) -> list[Letter]:
@@ -75,14 +77,12 @@ def read_lettering(
         if not typed:
             raise Blank(f"{path}: the text does not fit any page")
     reading = _best_reading(picture, typed, choices.keep)
-    if not reading.rows and reading.legibility < 2:
+    if not reading.has_ink:
         raise Blank(f"{path}: found no lettering; the picture is blank or its writing too faint")
     if reading.agreement < _LEAST_AGREEMENT:
         for letter in reading.letters:
             letter.doubt = letter.doubt or "is in a text that does not fit"
         raise _refusal(path, report.misfit(reading.said, typed is not None), reading)
-    if typed is None and seems_foreign(reading.rows):
-        raise InputError(f"{path}: seems to be in Cyrillic or Greek; say what it reads with --text")
     _overrule(reading.letters, choices)
     set_lines = set_rows(reading.rows, None if reading.turns else curves)
     by_char: dict[str, list[Cutout]] = {}
@@ -123,10 +123,13 @@ def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
     sure = [letter for letter in letters if not letter.doubt and letter.char not in choices.drop]
     whole = {letter.char for letter in sure if not letter.cut}
     is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
+    firm = {letter.char for letter in sure if letter.char.isalnum() and not letter.is_makeshift}
     for letter in letters:
         if letter.char in choices.drop:
             letter.doubt = report.DROPPED
         elif letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7)):
+            letter.doubt = JOINED
+        elif letter.is_makeshift and (letter.char in firm or len(firm) >= _ENOUGH_FIRM):
             letter.doubt = JOINED
     for char in set(choices.keep) - {letter.char for letter in letters if not letter.doubt}:
         if found := [one for one in letters if one.char == char and one.box is not None]:
@@ -139,10 +142,18 @@ def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: st
         readings.append(reading := _read(turned, turns, found, typed, keep))
         # Unless the text says otherwise, a u is as good as an n upside down.
         enough = (0.75 if typed is None else 0.15 if turns == 0 else 0.6) * len(reading.letters)
+        if typed is None and not turns and seems_foreign(reading.rows):
+            return replace(reading, agreement=0)
         if reading.agreement > 0.7 and reading.uprightness > enough:
             break
     fitting = [reading for reading in readings if reading.agreement >= _LEAST_AGREEMENT]
+    if typed is None:
+        # What cannot be read the right way up may still seem to say something upside down.
+        most = max(reading.legibility for reading in readings)
+        fitting = [one for one in fitting if one.legibility > 0.8 * most]
+        fitting = [one for one in fitting if not one.turns or one.uprightness > 1.5]
     if not fitting:
+        readings = [replace(reading, agreement=0) for reading in readings]
         return max(readings, key=lambda one: one.legibility * (1 if one.turns else _BENEFIT))
     return max(fitting, key=lambda one: (one.uprightness + 0.3) * (1 if one.turns else _BENEFIT))
 
@@ -154,7 +165,7 @@ def _ways_up(
     cores = lines.find_cores(picture)
     is_lone = len(cores) <= 1 and typed is not None and sum(map(len, typed)) <= 2
     if cores:
-        for turns in (0,) if is_lone else (1, 3, 0) if lines.is_sideways(cores) else (0, 2):
+        for turns in (0,) if is_lone else lines.turns_to_try(cores):
             turned = np.ascontiguousarray(np.rot90(picture, turns))
             yield turns, turned, lines.lines_of(lines.find_cores(turned) if turns else cores)
     if is_lone or not cores:
@@ -181,8 +192,9 @@ def _read(
     for strip, tokens, line_marks in zip(strips, dealt, marks, strict=True):
         if tokens and (row := _row(picture, strip, found, tokens, line_marks, typed is not None)):
             rows.append(row)
+    has_ink = any((strip.ink > 127).any() for strip in strips)
     if typed is None:
-        return Reading(turns, rows, said, 1.0 if rows else 0.0)
+        return Reading(turns, rows, said, float(any(map(is_legible, rows))), has_ink)
     # A character that the line recogniser missed or was never taught may be plain by its shape.
     plain = sum(
         not letter.token.agrees and (letter.char in keep or (not letter.doubt and not letter.cut))
@@ -190,7 +202,9 @@ def _read(
         for letter in row.letters
         if letter.char.isalnum() or not any(t.char.isalnum() for line in typed for t in line)
     )
-    return Reading(turns, rows, said, transcript.agreement(dealt, marks, plain) if marks else 0)
+    return Reading(
+        turns, rows, said, transcript.agreement(dealt, marks, plain) if marks else 0, has_ink
+    )
 
 
 def _has_read_enough(marks: list[list[Mark]], typed: list[list[Token]] | None) -> bool:
@@ -214,7 +228,13 @@ def _row(
 ) -> Row | None:
     """The line under whichever idea of ink makes most of its letters sure."""
     best, most = None, -1.0
+    legible = sum(token.agrees for token in tokens)
     for inking in INKINGS:
+        if best and most >= (0.15 if inking.is_reversed else 0.6) * legible:
+            break
+        is_fine = inking.broadest < INKINGS[0].broadest
+        if is_fine and best and best.pieces.stroke < FINE:
+            continue
         if inking != INKINGS[0]:
             strip = strip_of(picture, strip.line, found, inking)
         pieces = pieces_of(strip, max(len(tokens), len(marks)))
@@ -222,11 +242,9 @@ def _row(
             row = match(strip, pieces, tokens, marks)
             judge(row, is_typed)
             sure = sum(np.exp(0.3 * one.shape) for one in row.letters if not one.doubt)
-            # The gaps between letters can pass for a few of them.
-            is_believable = not inking.is_reversed or sure > 0.5 * len(tokens)
+            # The gaps between letters, or the corners of bold ones, can pass for a few of them.
+            is_risky = inking.is_reversed or (is_fine and best is not None)
+            is_believable = not is_risky or sure > 0.5 * len(tokens)
             if is_believable and (best is None or sure > 1.15 * most + 0.5):
                 best, most = row, sure
-        legible = sum(token.agrees for token in tokens)
-        if most >= (0.6 if inking == INKINGS[0] else 0.15) * legible and best:
-            break
     return best

@@ -103,17 +103,23 @@ def _cores_at(picture: np.ndarray, zoom: float) -> list[np.ndarray]:
     return cores
 
 
-def is_sideways(cores: list[np.ndarray]) -> bool:
-    """Whether the lettering runs more up and down than across."""
-    leans = [len(core) * np.subtract(*core.std(0)) for core in cores]
-    return bool(sum(leans) < 0)
+def turns_to_try(cores: list[np.ndarray]) -> tuple[int, ...]:
+    """The quarter turns that might stand the lettering upright, likeliest first."""
+    spreads = np.array([core.std(0) for core in cores])
+    is_long = spreads.max(1) > 3 * spreads.min(1)
+    if is_long.any():
+        across, down = np.array([*map(len, cores)])[is_long] @ spreads[is_long]
+        return (0, 2) if across > down else (1, 3, 0)
+    # The detector may take a word on its side for a column of letters.
+    across, down = np.concatenate(cores).std(0)
+    return (0, 2, 1, 3) if across > down else (1, 3, 0, 2)
 
 
 def lines_of(cores: list[np.ndarray]) -> list[Line]:
     """Joins the cores that continue one another, from the top of the page down."""
     boxes = [_box_of(core) for core in cores]
     lengths = [box.stop - box.start for box in boxes]
-    order = np.argsort(lengths)[::-1][: 20 * MAX_LINES]
+    order = np.argsort(np.add(lengths, [box.height for box in boxes]))[::-1][: 20 * MAX_LINES]
     # A short core's own direction is noise.
     usual = boxes[order[0]].angle if cores else 0.0
     groups: list[tuple[Line, np.ndarray]] = []
@@ -125,7 +131,7 @@ def lines_of(cores: list[np.ndarray]) -> list[Line]:
             line, points = groups[place]
             points = np.concatenate([points, core])
             groups[place] = _joined(line, box, points), points
-        elif len(groups) < MAX_LINES:
+        elif len(groups) < MAX_LINES and lengths[index] > 0.3 * boxes[order[0]].height:
             groups.append((box, core))
     lines = [_aligned(line, points, groups[0][0]) for line, points in groups]
     return sorted(lines, key=lambda line: line.origin[1] - np.tan(usual) * line.origin[0])
@@ -163,13 +169,17 @@ def _box_of(core: np.ndarray, angle: float | None = None) -> Line:
 def _continues(line: Line, box: Line) -> bool:
     u, v = line.from_picture(*np.array(box.origin))
     gap = max(u + box.start - line.stop, line.start - u - box.stop)
-    is_alike = 0.3 < box.height / line.height < 1.7
-    reach = 0.45 * max(line.height, box.height) + 0.02 * max(gap, 0)
+    # A lone sign may be of any size, and at the top of its line or the bottom.
+    is_lone = box.stop - box.start < 1.3 * box.height
+    is_alike = (0.1 if is_lone else 0.3) < box.height / line.height < 1.7
+    reach = (0.6 if is_lone else 0.45) * max(line.height, box.height) + 0.02 * max(gap, 0)
     return bool(is_alike and abs(v) < reach and gap < _WIDEST_GAP * line.height)
 
 
 def _joined(line: Line, box: Line, points: np.ndarray) -> Line:
     both = _box_of(points)
+    if both.stop - both.start < 6 * line.height:
+        both = _box_of(points, line.angle)
     height = np.average([line.height, box.height], weights=[o.stop - o.start for o in (line, box)])
     spare = (height - both.height) / 3
     return replace(both, start=both.start - spare, stop=both.stop + spare, height=float(height))
@@ -179,6 +189,9 @@ def bent_through(line: Line, u: np.ndarray, v: np.ndarray) -> Line | None:
     """The line along the arc on which these points of it clearly lie, if they do."""
     if len(u) < 5 or np.ptp(u) < 2 * line.height:
         return None
+    # A stain or an icon may be among them.
+    near = np.abs(v - np.polyval(np.polyfit(u, v, 2), u)).argsort()[: len(u) - len(u) // 7]
+    u, v, ends = u[near], v[near], line.to_picture(u, v)
     curve = np.polyfit(u, v, 2)
     rise, error = abs(curve[0]) * np.ptp(u) ** 2 / 4, (v - np.polyval(curve, u)).std()
     if rise < 0.2 * line.height or error > 0.15 * rise or error > 0.1 * line.height:
@@ -193,7 +206,7 @@ def bent_through(line: Line, u: np.ndarray, v: np.ndarray) -> Line | None:
     origin = a + radius * outwards[0], b + radius * outwards[1]
     angle = np.arctan2(side * outwards[0], -side * outwards[1])
     arc = Line(origin, float(angle), 0, 0, line.height, float(side / radius))
-    along, _ = arc.from_picture(x, y)
+    along, _ = arc.from_picture(*ends)
     return replace(arc, start=along.min() - line.height / 2, stop=along.max() + line.height / 2)
 
 

@@ -38,6 +38,7 @@ class Letter:
         shape: The log probability that its ink alone is this character.
         cut: The thickness of the ink that was cut to free it, in strokes.
         doubt: Why it should be left out, as it would follow "it"; empty if it is sure.
+        is_makeshift: It was cut out well enough only for a picture that has little better.
     """
 
     token: Token
@@ -45,6 +46,7 @@ class Letter:
     shape: float = -np.inf
     cut: float = 0
     doubt: str = ""
+    is_makeshift: bool = False
 
     @property
     def char(self) -> str:
@@ -265,11 +267,12 @@ def _tidy(row: Row) -> None:
     for number, letter, box in row.inked:
         owners = row.owners[window(box, HEIGHT // 4)]
         parts, stats = blots_of(cv2.inRange(owners, number, number))
-        expected = parts_of(letter.char)
-        for part in np.argsort(-stats[:, 4])[expected:]:
-            if stats[part, 4] < _SLIGHT * stats[:, 4].max():
-                scrap = parts == part + 1
-                owners[scrap] = _heir(scrap, owners, row.pieces.stroke) if may_break else 0
+        spare = np.argsort(-stats[:, 4])[parts_of(letter.char) :]
+        scraps = spare[stats[spare, 4] < _SLIGHT * stats[:, 4].max(initial=0)] + 1
+        # Scraps do not vouch for one another, or the parts of a ® would stay.
+        owners[np.isin(parts, scraps)] = 0
+        for scrap in (parts == part for part in scraps if may_break):
+            owners[scrap] = _heir(scrap, owners, row.pieces.stroke)
     boxes = ndimage.find_objects(row.owners, len(row.letters))
     for letter, found in zip(row.letters, boxes, strict=True):
         letter.box = found and np.array(
@@ -282,5 +285,5 @@ def _heir(scrap: np.ndarray, owners: np.ndarray, stroke: float) -> int:
     distances = cv2.distanceTransform((~scrap).astype(np.uint8), cv2.DIST_L2, 3)
     distances[scrap | (owners == 0)] = np.inf
     # The less there is of it, the likelier it is dirt.
-    reach = min(0.12 * HEIGHT, 0.6 * scrap.sum() / stroke)
+    reach = min(0.09 * HEIGHT, 0.6 * scrap.sum() / stroke)
     return int(owners.flat[distances.argmin()]) if distances.min() <= max(reach, 1.5) else 0

@@ -21,6 +21,7 @@ class Pieces:
     """The ink, stood upright.
 
     Attributes:
+        ink: uint8 coverage.
         labels: Each pixel's piece, counted from 1; 0 for paper.
         from_strip: The 2 × 3 matrix from the strip's pixels to those of `labels`.
         lean: How far the strokes leant to the right, as a slope.
@@ -31,6 +32,7 @@ class Pieces:
         stroke: The usual width of a stroke.
     """
 
+    ink: np.ndarray
     labels: np.ndarray
     from_strip: np.ndarray
     lean: float
@@ -59,8 +61,7 @@ def pieces_of(strip: Strip, characters: int) -> Pieces | None:
     lean = _lean(small > threshold, strip.line.angle) if characters > 1 else 0.0
     shear = np.array([[1, lean, max(-lean, 0) * len(small)], [0, 1, 0]])
     size = small.shape[1] + round(abs(lean) * len(small)), len(small)
-    mask = cv2.inRange(cv2.warpAffine(small, shear, size), threshold + 1, 255)
-    return _cut(mask, shear @ to_small, lean)
+    return _cut(cv2.warpAffine(small, shear, size), threshold, shear @ to_small, lean)
 
 
 def _knitted(ink: np.ndarray, most_blots: int) -> np.ndarray:
@@ -93,7 +94,8 @@ def _lean(mask: np.ndarray, tilt: float) -> float:
     return slope if abs(slope) > 0.06 else 0.0
 
 
-def _cut(mask: np.ndarray, from_strip: np.ndarray, lean: float) -> Pieces | None:
+def _cut(ink: np.ndarray, threshold: int, from_strip: np.ndarray, lean: float) -> Pieces | None:
+    mask = cv2.inRange(ink, threshold + 1, 255)
     blots, stats = blots_of(mask)
     stroke = stroke_width(mask)
     labels, found = np.zeros_like(blots), []
@@ -121,7 +123,7 @@ def _cut(mask: np.ndarray, from_strip: np.ndarray, lean: float) -> Pieces | None
     renumbered = np.append(0, order.argsort() + 1).astype(np.uint16)
     table = table[order]
     areas, owners, cuts = table[:, 4:].T
-    return Pieces(renumbered[labels], from_strip, lean, table[:, :4], areas, owners, cuts, stroke)
+    return Pieces(ink, renumbered[labels], from_strip, lean, table[:, :4], areas, owners, cuts, stroke)
 
 
 def _waists(shape: np.ndarray, thickness: np.ndarray) -> list[int]:

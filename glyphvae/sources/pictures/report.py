@@ -40,8 +40,10 @@ def notes(
 def misfit(said: Iterable[Sequence[Token]], is_typed: bool) -> str:
     legible = (line for line in said if any(t.mark and t.mark.confidence > 0.6 for t in line))
     quote = " / ".join(map(spelt, legible))
-    if not quote or not is_typed:
-        return "found no legible lettering; crop the picture to it, or give each letter a file"
+    if not is_typed:
+        return "could not read the lettering; if it is Cyrillic, Greek or ornate, give its --text"
+    if not quote:
+        return "the text does not fit the picture, in which nothing is legible; try a --crop"
     quote = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
     return f"the text does not fit the picture, which seems to read {quote!r}"
 

@@ -98,18 +98,16 @@ def _on_baseline(line: list[Cutout], em: float) -> list[Cutout]:
     )
     sits = np.array([placing.sits_on_baseline(cutout.letter.char) for cutout in line])
     guides = np.flatnonzero(sits & is_telling)
-    is_ruled = (
-        len(guides) > 2
-        and np.quantile(np.abs(bases[guides] - np.median(bases[guides])), 0.8)
-        < 1.5 * _MOST_BOUNCE * em
-    )
+    errors = np.abs(bases[guides] - np.median(bases[guides])) if len(guides) > 2 else [np.inf] * 2
+    # A swash or two may hang below a line of type.
+    is_ruled = bool(sorted(errors)[-1 - len(guides) // 4] < 1.5 * _MOST_BOUNCE * em)
     result = []
     for index, cutout in enumerate(line):
         near = guides[np.abs(x[guides] - x[index]).argsort()[: None if is_ruled else _NEIGHBOURS]]
         baseline = np.median(bases[near]) if len(near) else bases[index]
         is_hanging_f = cutout.letter.char in "fz" and baseline - bases[index] > 0.1 * em
-        if sits[index] and not is_hanging_f:
-            bounce = _MOST_BOUNCE * em * (3 if is_ruled else 1)
+        if sits[index] and not is_hanging_f and not is_ruled:
+            bounce = _MOST_BOUNCE * em
             baseline = np.clip(baseline, bases[index] - bounce, bases[index] + bounce)
         result.append(
             replace(cutout, em=float(ems[index]), baseline=float(baseline), is_typeset=is_ruled)
@@ -125,7 +123,7 @@ def _nearness(line: list[Cutout], x: np.ndarray, is_telling: np.ndarray) -> np.n
     trend = stats.theilslopes(sizes[is_telling], x[is_telling], 0.9)
     rest = sizes[is_telling] - trend.slope * x[is_telling]
     change = abs(trend.slope) * np.ptp(x[is_telling])
-    is_steady = trend.low_slope * trend.high_slope > 0 and change > max(0.1, 4 * rest.std())
+    is_steady = trend.low_slope * trend.high_slope > 0 and change > max(0.2, 4 * rest.std())
     return np.exp(is_steady * trend.slope * (x - x[is_telling].mean()))
 
 

@@ -15,7 +15,7 @@ from glyphvae.sources.pictures.rules import erase_rules
 _ABOVE_AND_BELOW, _BEYOND_THE_ENDS = 1.25, 4.0
 _HEIGHT_PIXELS, _MOST_PIXELS, _LONGEST_PIXELS = (64, 900), 2_000_000, 16_000
 _PAPER_PIXELS = 48  # The height at which the paper is estimated.
-_BROADEST_STROKE = 0.62
+_MOST_SIGNS = 16
 _LEAST_CONTRAST = 0.05
 _LUMINANCE = np.array([0.33, 0.45, 0.22], np.float32)
 
@@ -25,15 +25,17 @@ class Inking(NamedTuple):
 
     Attributes:
         faintest: The least contrast, as a share of the usual stroke's.
+        broadest: The broadest stroke. Anything broader is a shadow, or a badge.
         is_reversed: The ink is dark where it seems to be light, or light where it seems dark.
     """
 
     faintest: float
+    broadest: float = 0.62
     is_reversed: bool = False
 
 
 # In the order in which they are worth trying. Pale shadows, outlines and patterns are not bold.
-INKINGS = Inking(0.16), Inking(0.55), Inking(0.45, is_reversed=True)
+INKINGS = Inking(0.16), Inking(0.16, broadest=0.12), Inking(0.55), Inking(0.45, is_reversed=True)
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,7 @@ def strip_of(picture: np.ndarray, line: Line, others: Sequence[Line], inking: In
     step = u[1] - u[0]
     height = line.height / step
     paper, direction = _paper_and_direction(picture, line)
+    direction *= -1 if inking.is_reversed else 1
     colours = line.sample(picture, u, v, paper)
     box = np.s_[
         v.searchsorted(-0.5 * line.height) : v.searchsorted(0.5 * line.height),
@@ -75,7 +78,7 @@ def strip_of(picture: np.ndarray, line: Line, others: Sequence[Line], inking: In
     ]
     x, y = line.to_picture(u.astype(np.float32)[None], v.astype(np.float32)[:, None])
     beyond = (x < -1) | (y < -1) | (x > picture.shape[1]) | (y > picture.shape[0])
-    contrast = _contrast(colours, beyond, -direction if inking.is_reversed else direction, height)
+    contrast = _contrast(colours, beyond, direction, height, inking.broadest)
     ink = _coverage(contrast, box, height, inking.faintest, 1 / step)
     ink, span = _own_blots(ink, line, others, u, v)
     return Strip(line, u, v, ink, paper, span)
@@ -88,7 +91,8 @@ def straight_strip_of(picture: np.ndarray, line: Line, others: Sequence[Line]) -
         left, top, width, height, area = blots_of(strip.ink)[1].T
         if len(area) < 5:
             break
-        is_letter = (area > 0.3 * np.median(area[area > area.max() / 20])) & (width < strip.height)
+        usual = np.quantile(height, 0.5, weights=area, method="inverted_cdf")
+        is_letter = (np.abs(np.log(height / usual)) < 0.35) & (width < 1.5 * usual)
         middles = (left + width / 2)[is_letter], (top + height / 2)[is_letter]
         u, v = strip.u[0] + strip.step * middles[0], strip.v[0] + strip.step * middles[1]
         bent = bent_through(strip.line, u, v)
@@ -131,14 +135,14 @@ def _paper_and_direction(picture: np.ndarray, line: Line) -> tuple[np.ndarray, n
 
 
 def _contrast(
-    colours: np.ndarray, beyond: np.ndarray, direction: np.ndarray, height: float
+    colours: np.ndarray, beyond: np.ndarray, direction: np.ndarray, height: float, broadest: float
 ) -> np.ndarray:
     """How much darker each pixel is than the paper, as a share of the paper's brightness."""
     flips = [255.0 * (way < 0) for way in direction]
     dark = cv2.absdiff(colours, (*flips, 0.0))  # type: ignore[call-overload]
     zoom = min(_PAPER_PIXELS / height, 1)
     small = cv2.GaussianBlur(resized(dark, zoom), (0, 0), 0.6)
-    side = int(_BROADEST_STROKE * min(height, _PAPER_PIXELS)) | 1
+    side = int(broadest * min(height, _PAPER_PIXELS)) | 1
     # Closing fills in strokes, and leaves the edge of a shadow or a badge where it is.
     outside = cv2.dilate(resized(beyond.astype(np.uint8), zoom), np.ones((3, 3), np.uint8)) > 0
     small[outside] = 0
@@ -227,7 +231,9 @@ def _own_blots(
             own &= ~(is_beside & (is_shared | (is_nearer & ~crosses)))
     start, stop = _ends(line, left, right, own & crosses, bottom - top)
     is_small = (bottom - top < 0.6 * height) & (right - left < height)
-    own &= is_small | (right > start - height) & (left < stop + height)
+    is_near = (right > start - height / 2) & (left < stop + height / 2)
+    # Punctuation may stand well beyond the ends, but a crowd of specks there is a desk's grain.
+    own &= is_near | (is_small & ((own & is_small & ~is_near).sum() <= _MOST_SIGNS))
     span = int(u.searchsorted(start)), int(u.searchsorted(stop))
     return ink * np.append(True, own)[labels], span
 

@@ -8,7 +8,7 @@ from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont, newTable
 
 from glyphvae.fontfile.glyph_tables import add_glyphs
-from glyphvae.fontfile.gpos import new_table as made
+from glyphvae.fontfile.gpos import new_table
 from glyphvae.glyphs.outline import Addition, Outline
 
 _MEMORY = 24  # How many glyphs back the same letter is looked for.
@@ -57,51 +57,55 @@ def _rotation(font: TTFont, name: str, others: list[str]) -> Any:
     """
     drawings = [name, *others]
     rules = [
-        made(
+        new_table(
             "ChainSubClassRule",
             Backtrack=[0] * distance + [turn + 1],
             Input=[],
             LookAhead=[],
             # After the last alternate comes the letter itself, which needs no substitution.
-            SubstLookupRecord=[made("SubstLookupRecord", SequenceIndex=0, LookupListIndex=turn)]
+            SubstLookupRecord=[
+                new_table("SubstLookupRecord", SequenceIndex=0, LookupListIndex=turn)
+            ]
             * (turn < len(others)),
         )
         for distance in range(_MEMORY)
         for turn in range(len(drawings))
     ]
-    return made(
+    return new_table(
         "ChainContextSubst",
         Format=2,
         Coverage=builder.buildCoverage([name], font.getReverseGlyphMap()),
-        BacktrackClassDef=made("ClassDef", classDefs={g: n for n, g in enumerate(drawings, 1)}),
-        InputClassDef=made("ClassDef", classDefs={name: 1}),
-        LookAheadClassDef=made("ClassDef", classDefs={}),
-        ChainSubClassSet=[None, made("ChainSubClassSet", ChainSubClassRule=rules)],
+        BacktrackClassDef=new_table(
+            "ClassDef", classDefs={g: n for n, g in enumerate(drawings, 1)}
+        ),
+        InputClassDef=new_table("ClassDef", classDefs={name: 1}),
+        LookAheadClassDef=new_table("ClassDef", classDefs={}),
+        ChainSubClassSet=[None, new_table("ChainSubClassSet", ChainSubClassRule=rules)],
     )
 
 
 def _set_gsub(font: TTFont, groups: list[list[Any]], features: Mapping[str, int]) -> None:
-    system = made(
+    system = new_table(
         "LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[*range(len(features))]
     )
-    script = made("Script", DefaultLangSys=system, LangSysRecord=[])
+    script = new_table("Script", DefaultLangSys=system, LangSysRecord=[])
     scripts = [
-        made("ScriptRecord", ScriptTag=tag, Script=script)
+        new_table("ScriptRecord", ScriptTag=tag, Script=script)
         for tag in ("DFLT", "cyrl", "grek", "latn")
     ]
     records = [
-        made(
+        new_table(
             "FeatureRecord",
             FeatureTag=tag,
-            Feature=made("Feature", FeatureParams=None, LookupListIndex=[lookup]),
+            Feature=new_table("Feature", FeatureParams=None, LookupListIndex=[lookup]),
         )
         for tag, lookup in features.items()
     ]
     font["GSUB"] = newTable("GSUB")
-    font["GSUB"].table = made(
+    font["GSUB"].table = new_table(
         "GSUB",
         Version=0x10000,
-        ScriptList=made("ScriptList", ScriptRecord=scripts),
-        FeatureList=made("FeatureList", FeatureRecord=records),
-        LookupList=made("LookupList", Lookup=[builder.buildLookup(group) for group in groups]),
+        ScriptList=new_table("ScriptList", ScriptRecord=scripts),
+        FeatureList=new_table("FeatureList", FeatureRecord=records),
+        LookupList=new_table("LookupList", Lookup=[builder.buildLookup(group) for group in groups]),
     )

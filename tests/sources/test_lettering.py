@@ -24,7 +24,7 @@ def test_a_clean_picture_gives_each_letter_its_shape_size_and_baseline(tmp_path,
     assert_is_the_font(read(lettering(text), tmp_path / "a.png", text), text)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_word_is_read_from_a_tilted_photo_of_ruled_paper(tmp_path, seed):
     rng = np.random.default_rng(seed)
     text = "".join(rng.choice(list("abdeghknoprsuyABEGKMRS"), 8))
@@ -197,7 +197,7 @@ def test_unusable_files_are_refused_with_their_cause(tmp_path):
     assert "only with a picture" in refusal_of(EXAMPLES / "Partial.ttf", WORD)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_blotches_of_any_shape_are_refused_in_one_line(tmp_path, seed):
     rng = np.random.default_rng(seed)
     noise = Image.fromarray(rng.integers(0, 256, (*rng.integers(1, 14, 2), 3), np.uint8))

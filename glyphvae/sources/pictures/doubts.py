@@ -33,7 +33,6 @@ _PLAIN = -0.15  # A shape that scores so much needs no second reading.
 _THICKEST_CUT = 1.7  # In strokes.
 _PEERS = 6
 _LEAST_PIXELS = 7
-_MOST_HAZE = 0.06
 
 
 def judge(row: Row, is_typed: bool) -> None:
@@ -43,7 +42,8 @@ def judge(row: Row, is_typed: bool) -> None:
         letter.doubt = "has no ink of its own"
     for number, letter, _ in row.inked:
         letter.doubt = _doubt_of_shape(letter, alone.get(number), is_typed)
-    if is_typed and _is_counted(row):
+    is_counted = is_typed and _is_counted(row)
+    if is_counted:
         for number, letter, _ in row.inked:
             is_one = _in_line(letter) > 0.3 and len(alone.get(number, ())) < 2
             if letter.shape > -9 and (is_one or not letter.char.isalnum()):
@@ -58,7 +58,7 @@ def judge(row: Row, is_typed: bool) -> None:
             letter.doubt = _settle(letter, row, peers) or letter.doubt or "is unclear" * is_garbled
         letter.doubt = (
             letter.doubt
-            or _doubt_of_place(letter, peers)
+            or _doubt_of_place(letter, peers, is_counted and len(row.letters) > 8)
             or _doubt_of_ink(row, number, in_fragments, stroke, alone.get(number))
         )
 
@@ -278,7 +278,7 @@ def _word_of(letter: Letter, row: Row) -> list[Letter]:
     return [one for one, word in zip(row.letters, words, strict=True) if word == own]
 
 
-def _doubt_of_place(letter: Letter, peers: list[Letter]) -> str:
+def _doubt_of_place(letter: Letter, peers: list[Letter], is_sheet: bool) -> str:
     char = letter.char
     if TWINS.get(char, char).lower() in CASELESS and _is_capital(letter, peers) is char.islower():
         return f"has the size of {char.swapcase()}"
@@ -305,6 +305,9 @@ def _doubt_of_place(letter: Letter, peers: list[Letter]) -> str:
             least, most = 0.78, 1.3
     else:
         least, most = (0.35, 1.45) if is_short(char) else (0.65, 2.6)
+    # Letters written one by one vary more, and have no neighbour's ink to take.
+    if is_sheet and not is_type:
+        least, most = 0.8 * least, 1.2 * most
     if not least < size / (top - bottom) < most:
         return "is out of proportion"
     if drop is not None and char in "gpqy" and drop < (0.03 if is_type else -0.08) * em:
@@ -323,7 +326,9 @@ def _is_even(letters: list[Letter]) -> bool:
     return len(letters) > 4 and bool(np.quantile(np.abs(sizes), 0.7) < 0.03)
 
 
-def _doubt_of_ink(row: Row, number: int, in_fragments: bool, stroke: float, alone: list[Mark] | None) -> str:
+def _doubt_of_ink(
+    row: Row, number: int, in_fragments: bool, stroke: float, alone: list[Mark] | None
+) -> str:
     letter, mask = row.letters[number - 1], row.mask(number)
     scale = np.sqrt(np.linalg.det(row.pieces.from_strip[:, :2])) / row.strip.step
     if letter.char.isalnum() and _height(letter) < _LEAST_PIXELS * scale:
@@ -333,8 +338,6 @@ def _doubt_of_ink(row: Row, number: int, in_fragments: bool, stroke: float, alon
     spare = row.spare_parts(number)
     if spare < 0 and letter.char in "ij" and (letter.cut or _follows_a_hood(row, number)):
         return "has lost its dot"
-    if letter.shape < -1 and _haze(row, number) > _MOST_HAZE:
-        return "is on a dirty or patterned ground"
     if spare > 0:
         is_hand = letter.shape > -4 and (
             row.pieces.stroke < FINE
@@ -354,14 +357,6 @@ def _doubt_of_ink(row: Row, number: int, in_fragments: bool, stroke: float, alon
     if lost > 0.15 * np.count_nonzero(mask) and letter.shape < _PLAIN:
         return "touches other ink"
     return ""
-
-
-def _haze(row: Row, number: int) -> float:
-    """The mean coverage of what should be paper around a letter."""
-    around = window(row.letters[number - 1].box, 8)
-    edges = cv2.dilate(cv2.inRange(row.pieces.labels[around], 1, 2**16), np.ones((7, 7), np.uint8))
-    paper = row.pieces.ink[around][edges == 0]
-    return float(paper.mean()) / 255 if paper.size else 0
 
 
 def _follows_a_hood(row: Row, number: int) -> bool:

@@ -125,11 +125,11 @@ def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
     is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
     firm = {letter.char for letter in sure if letter.char.isalnum() and not letter.is_makeshift}
     for letter in letters:
+        is_needless = letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7))
+        is_outdone = letter.is_makeshift and (letter.char in firm or len(firm) >= _ENOUGH_FIRM)
         if letter.char in choices.drop:
             letter.doubt = report.DROPPED
-        elif letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7)):
-            letter.doubt = JOINED
-        elif letter.is_makeshift and (letter.char in firm or len(firm) >= _ENOUGH_FIRM):
+        elif is_needless or is_outdone:
             letter.doubt = JOINED
     for char in set(choices.keep) - {letter.char for letter in letters if not letter.doubt}:
         if found := [one for one in letters if one.char == char and one.box is not None]:
@@ -151,7 +151,7 @@ def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: st
         # What cannot be read the right way up may still seem to say something upside down.
         most = max(reading.legibility for reading in readings)
         fitting = [one for one in fitting if one.legibility > 0.8 * most]
-        fitting = [one for one in fitting if not one.turns or one.uprightness > 1.5]
+    fitting = [one for one in fitting if not one.turns or one.uprightness > 1.5]
     if not fitting:
         readings = [replace(reading, agreement=0) for reading in readings]
         return max(readings, key=lambda one: one.legibility * (1 if one.turns else _BENEFIT))
@@ -192,7 +192,8 @@ def _read(
     for strip, tokens, line_marks in zip(strips, dealt, marks, strict=True):
         if tokens and (row := _row(picture, strip, found, tokens, line_marks, typed is not None)):
             rows.append(row)
-    has_ink = any((strip.ink > 127).any() for strip in strips)
+    is_detected = found != [lines.whole_picture(picture)]
+    has_ink = is_detected or any(not letter.doubt for row in rows for letter in row.letters)
     if typed is None:
         return Reading(turns, rows, said, float(any(map(is_legible, rows))), has_ink)
     # A character that the line recogniser missed or was never taught may be plain by its shape.

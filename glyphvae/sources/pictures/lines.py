@@ -173,6 +173,9 @@ def _continues(line: Line, box: Line) -> bool:
     is_lone = box.stop - box.start < 1.3 * box.height
     is_alike = (0.1 if is_lone else 0.3) < box.height / line.height < 1.7
     reach = (0.6 if is_lone else 0.45) * max(line.height, box.height) + 0.02 * max(gap, 0)
+    # A line of the next column is near too, but seldom in step.
+    if box.stop - box.start > 4 * box.height and gap > 0:
+        is_alike, reach = 0.75 < box.height / line.height < 1.33, 0.6 * reach
     return bool(is_alike and abs(v) < reach and gap < _WIDEST_GAP * line.height)
 
 

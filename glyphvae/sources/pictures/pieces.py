@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import signal
 
 from glyphvae.sources.pictures.ink import blots_of, resized
 from glyphvae.sources.pictures.strokes import Strip, stroke_width
@@ -21,7 +20,6 @@ class Pieces:
     """The ink, stood upright.
 
     Attributes:
-        ink: uint8 coverage.
         labels: Each pixel's piece, counted from 1; 0 for paper.
         from_strip: The 2 × 3 matrix from the strip's pixels to those of `labels`.
         lean: How far the strokes leant to the right, as a slope.
@@ -32,7 +30,6 @@ class Pieces:
         stroke: The usual width of a stroke.
     """
 
-    ink: np.ndarray
     labels: np.ndarray
     from_strip: np.ndarray
     lean: float
@@ -61,7 +58,8 @@ def pieces_of(strip: Strip, characters: int) -> Pieces | None:
     lean = _lean(small > threshold, strip.line.angle) if characters > 1 else 0.0
     shear = np.array([[1, lean, max(-lean, 0) * len(small)], [0, 1, 0]])
     size = small.shape[1] + round(abs(lean) * len(small)), len(small)
-    return _cut(cv2.warpAffine(small, shear, size), threshold, shear @ to_small, lean)
+    mask = cv2.inRange(cv2.warpAffine(small, shear, size), threshold + 1, 255)
+    return _cut(mask, shear @ to_small, lean)
 
 
 def _knitted(ink: np.ndarray, most_blots: int) -> np.ndarray:
@@ -94,8 +92,7 @@ def _lean(mask: np.ndarray, tilt: float) -> float:
     return slope if abs(slope) > 0.06 else 0.0
 
 
-def _cut(ink: np.ndarray, threshold: int, from_strip: np.ndarray, lean: float) -> Pieces | None:
-    mask = cv2.inRange(ink, threshold + 1, 255)
+def _cut(mask: np.ndarray, from_strip: np.ndarray, lean: float) -> Pieces | None:
     blots, stats = blots_of(mask)
     stroke = stroke_width(mask)
     labels, found = np.zeros_like(blots), []
@@ -123,7 +120,7 @@ def _cut(ink: np.ndarray, threshold: int, from_strip: np.ndarray, lean: float) -
     renumbered = np.append(0, order.argsort() + 1).astype(np.uint16)
     table = table[order]
     areas, owners, cuts = table[:, 4:].T
-    return Pieces(ink, renumbered[labels], from_strip, lean, table[:, :4], areas, owners, cuts, stroke)
+    return Pieces(renumbered[labels], from_strip, lean, table[:, :4], areas, owners, cuts, stroke)
 
 
 def _waists(shape: np.ndarray, thickness: np.ndarray) -> list[int]:
@@ -131,10 +128,22 @@ def _waists(shape: np.ndarray, thickness: np.ndarray) -> list[int]:
     extent = len(shape) - shape[::-1].argmax(0) - shape.argmax(0)
     places: list[int] = []
     for bulk in (thickness + 0.3 * extent, thickness):
-        narrowness = -np.convolve(bulk, [0.25, 0.5, 0.25], "same")
-        peaks, _ = signal.find_peaks(narrowness, distance=_CUT_SPACING, prominence=0.04 * HEIGHT)
-        places += [x for x in peaks.tolist() if all(abs(x - y) >= _CUT_SPACING for y in places)]
+        for x in _dips(np.convolve(bulk, [0.25, 0.5, 0.25], "same")):
+            if all(abs(x - other) >= _CUT_SPACING for other in places):
+                places.append(x)
     return sorted(places)
+
+
+def _dips(profile: np.ndarray) -> list[int]:
+    """The middles of its clear hollows, lowest first. SciPy's search is slow to import."""
+    edges = np.flatnonzero(np.diff(profile, prepend=np.inf, append=np.inf))
+    levels, dips = profile[edges[:-1]], []
+    for i in 1 + np.flatnonzero((levels[1:-1] < levels[:-2]) & (levels[1:-1] < levels[2:])):
+        sides = levels[i::-1], levels[i:]
+        rims = [side[np.minimum.accumulate(side) >= levels[i]].max() for side in sides]
+        if min(rims) - levels[i] >= 0.04 * HEIGHT:
+            dips.append((levels[i], int(edges[i] + edges[i + 1] - 1) // 2))
+    return [x for _, x in sorted(dips)]
 
 
 def _reading_order(boxes: np.ndarray, blots: np.ndarray, stats: np.ndarray) -> np.ndarray:

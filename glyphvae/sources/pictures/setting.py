@@ -7,7 +7,6 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 import pathops
-from scipy import stats
 
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import placing
@@ -120,11 +119,16 @@ def _nearness(line: list[Cutout], x: np.ndarray, is_telling: np.ndarray) -> np.n
     sizes = np.log([placing.em_size([(c.letter.char, c.drawing.metrics.height)]) for c in line])
     if is_telling.sum() < 4 or not np.ptp(x[is_telling]):
         return np.ones(len(line))
-    trend = stats.theilslopes(sizes[is_telling], x[is_telling], 0.9)
-    rest = sizes[is_telling] - trend.slope * x[is_telling]
-    change = abs(trend.slope) * np.ptp(x[is_telling])
-    is_steady = trend.low_slope * trend.high_slope > 0 and change > max(0.2, 4 * rest.std())
-    return np.exp(is_steady * trend.slope * (x - x[is_telling].mean()))
+    slope = _slope(x[is_telling], sizes[is_telling])
+    rest = sizes[is_telling] - slope * x[is_telling]
+    is_steady = abs(slope) * np.ptp(x[is_telling]) > max(0.2, 5 * rest.std())
+    return np.exp(is_steady * slope * (x - x[is_telling].mean()))
+
+
+def _slope(x: np.ndarray, y: np.ndarray) -> float:
+    """The median over all pairs of points, which a few strays do not move."""
+    runs, rises = x - x[:, None], y - y[:, None]
+    return float(np.median(rises[runs > 0] / runs[runs > 0])) if np.ptp(x) else 0.0
 
 
 def _cut_out(row: Row, curves: Curves | None) -> list[Cutout]:
@@ -145,7 +149,7 @@ def _levelling(row: Row) -> np.ndarray:
     slope = 0.0
     if len(feet) > 2:
         x, y = np.transpose(feet)
-        slope = stats.theilslopes(y, x).slope if np.ptp(x) else 0
+        slope = _slope(x, y)
         # A rise within the error of measuring it would only blur a level picture.
         error = max(
             2 * to_strip[1, 1], 2 * np.median(np.abs(y - slope * x - np.median(y - slope * x)))

@@ -69,7 +69,7 @@ def is_legible(row: Row) -> bool:
     is_tall = pieces.boxes[:, 3] - pieces.boxes[:, 1] > HEIGHT / 2
     used = pieces.blots[np.unique(pieces.labels[row.owners > 0]) - 1]
     unread = len(set(pieces.blots[is_tall]) - set(used))
-    confident = sum(mark is not None and mark.chance(alike(mark.char)) > 0.9 for mark in marks)
+    confident = sum(mark is not None and mark.chance(alike(mark.char)) > 0.75 for mark in marks)
     return confident > 0.6 * (len(marks) + max(unread - 1, 0))
 
 

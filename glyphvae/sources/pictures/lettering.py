@@ -234,7 +234,7 @@ def _row(
         if best and most >= (0.15 if inking.is_reversed else 0.6) * legible:
             break
         is_fine = inking.broadest < INKINGS[0].broadest
-        if is_fine and best and best.pieces.stroke < FINE:
+        if is_fine and best and (best.pieces.stroke < FINE or most >= 0.15 * legible):
             continue
         if inking != INKINGS[0]:
             strip = strip_of(picture, strip.line, found, inking)

@@ -13,6 +13,7 @@ MAX_LINES = 80
 _SEARCH_PIXELS = 100_000, 500_000  # A picture is scaled to have between so many.
 _LONGEST_SEARCHED, _STRIDE = 1920, 32
 _IN_CORE, _LEAST_CORE = 0.2, 0.4
+_LARGEST_CORE = 0.25  # Of the picture.
 _UNSHRINK = 1.5  # The detector marks a line's box shrunk by about this times area over perimeter.
 _LEAST_SEARCHED_HEIGHT = 14
 _WIDEST_GAP = 5.0  # In heights, within a line.
@@ -81,6 +82,9 @@ def find_cores(picture: np.ndarray) -> list[np.ndarray]:
     )
     cores = _cores_at(picture, zoom)
     finer = min(2 * zoom, 1, _LONGEST_SEARCHED / max(picture.shape))
+    # A whole sheet on a desk can pass for one square letter.
+    letters = [core for core in cores if len(core) < _LARGEST_CORE * pixels * zoom**2]
+    cores = letters or cores
     is_small = not cores or zoom * _box_of(max(cores, key=len)).height < _LEAST_SEARCHED_HEIGHT
     return _cores_at(picture, finer) if is_small and finer > 1.3 * zoom else cores
 
@@ -119,11 +123,11 @@ def lines_of(cores: list[np.ndarray]) -> list[Line]:
     """Joins the cores that continue one another, from the top of the page down."""
     boxes = [_box_of(core) for core in cores]
     lengths = [box.stop - box.start for box in boxes]
-    order = np.argsort(np.add(lengths, [box.height for box in boxes]))[::-1][: 20 * MAX_LINES]
+    order = sorted(range(len(cores)), key=lambda i: (lengths[i] < 2 * boxes[i].height, -lengths[i]))
     # A short core's own direction is noise.
     usual = boxes[order[0]].angle if cores else 0.0
     groups: list[tuple[Line, np.ndarray]] = []
-    for index in order:
+    for index in order[: 20 * MAX_LINES]:
         core = cores[index]
         box = boxes[index] if lengths[index] > 3 * boxes[index].height else _box_of(core, usual)
         place = next((i for i, (line, _) in enumerate(groups) if _continues(line, box)), None)

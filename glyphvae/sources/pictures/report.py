@@ -44,8 +44,9 @@ def misfit(said: Iterable[Sequence[Token]], is_typed: bool) -> str:
         return "could not read the lettering; if it is Cyrillic, Greek or ornate, give its --text"
     if not quote:
         return "the text does not fit the picture, in which nothing is legible; try a --crop"
+    advice = "type whole lines, or --crop to the words that you typed"
     quote = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-    return f"the text does not fit the picture, which seems to read {quote!r}"
+    return f"the text does not fit the picture, which seems to read {quote!r}; {advice}"
 
 
 def nothing_usable(letters: Sequence[Letter]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from explore_samples import EXAMPLE
 from fontfile_samples import drawn
 from tiny_models import tiny_model
@@ -17,7 +18,7 @@ from tiny_models import tiny_model
 import glyphvae
 from glyphvae import modelfile
 from glyphvae.cli.main import main
-from glyphvae.model import saving
+from glyphvae.model import saved_model, saving
 
 CLIENT = runpy.run_path(str(EXAMPLE.with_name("serving_client.py")))
 
@@ -99,3 +100,13 @@ def test_an_export_is_the_next_version_and_leaves_the_others(corpus, refusal, tm
     assert (tmp_path / "out/11/saved_model.pb").exists()
     assert (tmp_path / "out/11/assets.extra/charset.txt").read_text() == corpus.charset
     assert "a file, where" in refusal(main, "export", f"--out={tmp_path}/model.keras")
+
+
+def test_a_flow_model_serves_fields_for_every_character_in_order(corpus, tmp_path):
+    model = tiny_model("flow", corpus)
+    saved_model.write(model, tmp_path)
+    z = np.ones((1, model.preset.latent_size), np.float32)
+    served = tf.saved_model.load(str(tmp_path)).signatures["decode"](z=tf.constant(z))
+    assert served["fields"].shape == (1, len(corpus.charset), 124, 124)
+    for name, last in model.decode(z, np.array([[len(corpus.charset) - 1]], "i4")).items():
+        np.testing.assert_allclose(served[name][:, -1:], last, atol=1e-3)

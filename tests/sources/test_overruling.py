@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from fontfile_samples import alphabet
+from fontTools.pens.svgPathPen import SVGPathPen
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
@@ -9,6 +11,7 @@ from sources_samples import SIGHT, assert_is_the_font, in_dejavu, lettering, rea
 
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import WIDE
+from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import reading
 from glyphvae.sources.pictures import decoding, ocr, transcript
 from glyphvae.sources.pictures.choices import Choices
@@ -126,3 +129,16 @@ def test_a_text_falls_on_the_lines_that_say_it_whatever_stands_between(lines, da
     dealt = transcript.dealt(transcript.typed("a", " ".join(lines)), [*map(marks_of, seen)])
     assert ["".join(token.char for token in line) for line in dealt if line] == lines
     assert all(token.agrees for line in dealt for token in line) and not dealt[place]
+
+
+@pytest.mark.parametrize("crop", [(), (1, 1, 100, 100)])
+def test_an_svg_of_a_word_keeps_its_curves(tmp_path, crop):
+    pen, x = SVGPathPen(None), 0
+    for char in WORD:
+        alphabet()[char].path.transform(1, 0, 0, -1, x, 900).draw(pen)
+        x += alphabet()[char].advance
+    root = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {x} 1300"'
+    (tmp_path / "a.svg").write_text(f'<svg {root}><path d="{pen.getCommands()}"/></svg>')
+    source = reading.read(tmp_path / "a.svg", SIGHT, WORD, choices=Choices(crop=crop))
+    assert all(isinstance(drawing, Outline) for drawing in source.own.values())
+    assert_is_the_font(source, WORD, 0.95, 5)

@@ -192,7 +192,10 @@ def _read(
     for strip, tokens, line_marks in zip(strips, dealt, marks, strict=True):
         if tokens and (row := _row(picture, strip, found, tokens, line_marks, typed is not None)):
             rows.append(row)
-    is_detected = found != [lines.whole_picture(picture)]
+    # A blank page is sometimes taken for one large letter.
+    is_detected = any(
+        line.height < len(picture) / 2 or line.stop - line.start > 2 * line.height for line in found
+    )
     has_ink = is_detected or any(not letter.doubt for row in rows for letter in row.letters)
     if typed is None:
         return Reading(turns, rows, said, float(any(map(is_legible, rows))), has_ink)

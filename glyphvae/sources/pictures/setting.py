@@ -100,6 +100,9 @@ def _on_baseline(line: list[Cutout], em: float) -> list[Cutout]:
     errors = np.abs(bases[guides] - np.median(bases[guides])) if len(guides) > 2 else [np.inf] * 2
     # A swash or two may hang below a line of type.
     is_ruled = bool(sorted(errors)[-1 - len(guides) // 4] < 1.5 * _MOST_BOUNCE * em)
+    # How far round letters dip differs from face to face, but flat ones stand exactly on the line.
+    flat = [i for i in guides if line[i].letter.char in "BDEFHIKMNPRTXZfhikmnrxz"]
+    guides = np.array(flat) if is_ruled and len(flat) > 1 else guides
     result = []
     for index, cutout in enumerate(line):
         near = guides[np.abs(x[guides] - x[index]).argsort()[: None if is_ruled else _NEIGHBOURS]]

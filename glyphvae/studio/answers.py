@@ -56,6 +56,7 @@ def complete(file: ModelFile, project: Project) -> dict[str, Any]:
         "given": font.given,
         "added": font.added,
         "next": font.least_certain,
+        "notes": font.notes,
         "proof": source.proof and encoded_picture(source.proof),
     }
 

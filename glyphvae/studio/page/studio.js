@@ -7,7 +7,7 @@ import { BLANK, Store } from "./store.js";
 const SLIDERS = { bolder: 1, wider: 1, slant: 1, blend: 100 }; // Slider steps to one of the API's.
 const UNSTYLED = { bolder: 0, wider: 0, slant: 0, blend: 0 };
 const FORMATS = { ufo: "UFO source", svg: "SVG glyphs", png: "PNG glyphs" };
-const NO_FONT = { name: "", characters: "", given: "", added: "", next: "", proof: null };
+const NO_FONT = { name: "", characters: "", given: "", added: "", next: "", notes: [], proof: null };
 const GROUPS = [/[A-Z]/, /[a-z]/, /\d/, /\p{Lu}|\p{Ll}/u, /./u];
 
 const $ = (id) => document.getElementById(id);
@@ -88,6 +88,7 @@ function render() {
   $("undo").disabled = !store.past.length;
   $("redo").disabled = !store.future.length;
   $("download").disabled = isEmpty(project);
+  $("notes").textContent = font.notes.join(" ");
   $("proof").hidden = !font.proof;
   if (font.proof) $("proof").src = `data:image/jpeg;base64,${font.proof}`;
   $("sample").style.fontSize = `${view.size}px`;

@@ -10,13 +10,18 @@ from numpy.testing import assert_allclose
 
 from glyphvae import modelfile
 from glyphvae.corpus import loading
-from glyphvae.model import saving
+from glyphvae.glyphs.glyph import stack
+from glyphvae.model import generators, saving
 from glyphvae.run_settings import RunSettings
 from glyphvae.training.optimizers import make_optimizer
 from glyphvae.training.trainer import train
 
-V1 = Path(__file__).parent / "stored" / "v1"
-EXPECTED = json.loads((V1 / "expected.json").read_text())
+V1, V2 = (Path(__file__).parent / "stored" / version for version in ("v1", "v2"))
+EXPECTED = {
+    folder / f"{name}.keras": facts
+    for folder in (V1, V2)
+    for name, facts in json.loads((folder / "expected.json").read_text()).items()
+}
 
 
 def test_a_stored_corpus_opens():
@@ -27,18 +32,36 @@ def test_a_stored_corpus_opens():
     assert_allclose(corpus.metrics[0, 0], [0.1, 0.0, 0.652, 0.69, 0.73], atol=1e-3)
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_stored_checkpoint_keeps_its_weights_its_drawing_and_its_optimiser(name):
-    corpus, file = loading.load(V1 / "corpus"), modelfile.inspect(V1 / f"{name}.keras")
+def test_a_stored_corpus_keeps_its_outlines():
+    corpus = loading.load(V2 / "corpus")
+    assert (corpus.rasters.sum(), corpus.curves.sum(dtype=int)) == (3737549, 1853249)
+    large = corpus.glyphs(2, "g", 124)["g"].in_box(60, 60)
+    assert np.abs(large - corpus.glyphs(2, "g", 64)["g"].in_box(60, 60)).mean() < 0.02
+
+
+def test_a_stored_packed_model_draws_what_its_checkpoint_did():
+    generator = generators.load(generators.inspect(V2 / "packed.keras"))
+    style = generator.style_of(loading.load(V2 / "corpus").glyphs(0, "Ha", 64))
+    ((_, (raster, box)),) = generator.draw(style, generator.plan(style, "g"))
+    assert_allclose(
+        raster[5::16, 5::16].ravel(), EXPECTED[V2 / "default.keras"]["pixels"], atol=3e-4
+    )
+    assert_allclose(box, EXPECTED[V2 / "default.keras"]["metrics"], atol=1e-3)
+
+
+@pytest.mark.parametrize("path", EXPECTED, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_stored_checkpoint_keeps_its_weights_its_drawing_and_its_optimiser(path):
+    corpus, file = loading.load(path.parent / "corpus"), modelfile.inspect(path)
     model = saving.load(file)
     total = sum(np.abs(weight).sum(dtype=float) for weight in model.get_weights())
-    assert total == pytest.approx(EXPECTED[name]["weights"], abs=0.02)
-    given = {"rasters": corpus.ink(slice(1), slice(2)), "metrics": np.array(corpus.metrics[:1, :2])}
+    assert total == pytest.approx(EXPECTED[path]["weights"], abs=0.02)
+    rasters, metrics, _ = stack(corpus.glyphs(0, "Ha", file.preset.raster_size), "Ha")
+    given = {"rasters": rasters[None], "metrics": metrics[None]}
     drawn = model(given | {"ids": np.array([[0, 1]]), "wanted": np.array([[2]])})
     assert_allclose(
-        np.ravel(drawn["rasters"][0, 0, 5::16, 5::16]), EXPECTED[name]["pixels"], atol=3e-4
+        np.ravel(drawn["rasters"][0, 0, 5::16, 5::16]), EXPECTED[path]["pixels"], atol=3e-4
     )
-    assert_allclose(drawn["metrics"][0, 0], EXPECTED[name]["metrics"], atol=1e-3)
+    assert_allclose(drawn["metrics"][0, 0], EXPECTED[path]["metrics"], atol=1e-3)
 
     model.compile(make_optimizer(model.preset), auto_scale_loss=False)
     model.optimizer.build(model.trainable_weights)

@@ -53,6 +53,28 @@ def test_made_glyphs_resemble_the_real_ones_whatever_is_given(given, tmp_path):
     assert (np.median(errors, axis=0) < [0.03, 0.01, 0.06, 0.05, 0.06]).all()
 
 
+def test_eight_latin_letters_set_russian_ukrainian_and_greek_without_tensorflow(tmp_path):
+    out = tmp_path / "Full.ttf"
+    flags = [f"--out={out}", "--scripts=cyrillic,greek"]
+    command = [sys.executable, "-X", "importtime", "-m", "glyphvae", "complete", EXAMPLE, *flags]
+    imports = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=True).stderr
+    assert "onnxruntime" in imports and "tensorflow" not in imports and "keras" not in imports
+    text = "Съешь же ещё булок. Ґава їсть, Є. Ξεσκεπάζω την ψυχοφθόρα βδελυγμία."
+    assert all(glyph for glyph, *_ in shape(out, text))
+    made = drawn(out, "HШшn")
+    assert made["Ш"].metrics.top == pytest.approx(made["H"].metrics.top, abs=2)
+    assert made["ш"].advance > 1.2 * made["n"].advance
+
+
+def test_the_command_takes_its_choices_to_each_picture(tmp_path, capsys):
+    photos = [str(ROOT / "examples" / f"photo.{suffix}") for suffix in ("jpg", "heic")]
+    flags = ["--text=Handglov"] * 2 + ["--drop=g", "--crop=0,0,100,100", "--specimen="]
+    main(["complete", *photos, f"--out={tmp_path}/One.ttf", *flags])
+    assert "7 characters given" in capsys.readouterr().out
+    features = TTFont(tmp_path / "One.ttf")["GSUB"].table.FeatureList.FeatureRecord
+    assert "calt" in {feature.FeatureTag for feature in features}
+
+
 def test_a_monospaced_source_gives_a_monospaced_font(tmp_path):
     source = partial_font(tmp_path, outlines={char: monospaced(600)[char] for char in "Handglov"})
     full = saved(glyphvae.complete(source), tmp_path / "full.ttf")
@@ -94,7 +116,7 @@ def test_a_bad_source_gets_one_line_and_leaves_nothing(content, cause, tmp_path,
 
 def test_other_mistakes_get_one_line(tmp_path, refusal):
     out = f"--out={tmp_path / 'out.ttf'}"
-    foreign = partial_font(tmp_path, outlines={"Ж": alphabet()["X"]})
+    foreign = partial_font(tmp_path, outlines={"א": alphabet()["X"]})
     assert "none of the characters" in refusal(main, "complete", foreign, out)
     assert "is the source" in refusal(main, "complete", foreign, f"--out={foreign}")
     assert "not a glyphvae model" in refusal(main, "complete", EXAMPLE, out, f"--model={EXAMPLE}")

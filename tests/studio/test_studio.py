@@ -24,6 +24,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from glyphvae.cli.main import main
 from glyphvae.model import generators
+from glyphvae.sources.source import Sight
 from glyphvae.studio import answers, app, materials
 from glyphvae.studio.schema import Project
 
@@ -84,7 +85,7 @@ def completed(client, **project):
 )
 def test_a_stroke_keeps_its_place_among_the_guide_lines(char, bottom, length, width):
     stroke = {"path": f"M300 {-bottom}L340 {-bottom - length}", "width": width}
-    source = materials.source_of(Project(drawings={char: [stroke]}), char)
+    source = materials.source_of(Project(drawings={char: [stroke]}), Sight(char, 64))
     box = source.glyphs[char].metrics
     assert (box.bottom, box.top) == pytest.approx(
         (bottom - width / 2, bottom + length + width / 2), abs=1.5

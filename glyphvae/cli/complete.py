@@ -44,7 +44,7 @@ def _define(values: flags.FlagValues) -> None:
     text("name", None, "The family's name. Default: the source's.")
     about = "Asks for another plausible design."
     flags.DEFINE_integer("seed", None, about, lower_bound=0, flag_values=values)
-    about = "Scripts to add, from cyrillic, greek and vietnamese. Latin and those begun are always completed."
+    about = "Scripts to add, beside Latin and those begun: cyrillic, greek, vietnamese."
     flags.DEFINE_list("scripts", [], about, flag_values=values)
     for name, about in _CONTROLS.items():
         limits = "; from {} to {}.".format(*RANGES[name])

@@ -21,6 +21,8 @@ from glyphvae.finishing.mending.mend import mend
 from glyphvae.fontfile.destination import check_destination, check_unused
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, stack
+from glyphvae.model import manifold
+from glyphvae.model.precedents import corrected
 from glyphvae.presets import PRESETS
 from glyphvae.sources import reading
 from glyphvae.sources.source import Sight, Source
@@ -77,7 +79,13 @@ def main(arguments: list[str] | None = None) -> None:
         drawn = glyphs_in(post(options.url, request_for(source, preset.most_observed)))
         scripts = repertoire.scripts_of(source, Design(), charset)
         made = {char: drawn[char] for char in repertoire.wanted(source, Design(), charset, scripts)}
-        boxes = harmonise(*({c: g.metrics for c, g in f.items()} for f in (source.glyphs, made)))
+        given, boxes = ({c: g.metrics for c, g in font.items()} for font in (source.glyphs, made))
+        # Precedents are facts about fonts, so the shipped model's serve for any other.
+        if precedents := manifold.read(shipped).precedents:
+            boxes |= {
+                c: corrected(boxes[c], by) for c, by in precedents.corrections(given, boxes).items()
+            }
+        boxes = harmonise(given, boxes)
         made = {char: glyph._replace(metrics=boxes[char]) for char, glyph in made.items()}
         if all(isinstance(glyph, Glyph) for glyph in made.values()):
             made = mend(source.glyphs, made)

@@ -73,7 +73,7 @@ def test_every_signature_agrees_with_the_model_in_this_process(fonts, observed, 
 
 @pytest.mark.parametrize(
     ("char", "ink", "reason"),
-    [("Ж", 1, "character set"), ("", 1, "no observed glyph"), ("A", 255, "ink coverage")],
+    [("א", 1, "character set"), ("", 1, "no observed glyph"), ("A", 255, "ink coverage")],
 )
 def test_the_model_refuses_input_that_it_would_misread(char, ink, reason, url):
     inputs = {"rasters": np.full((1, 1, 64, 64), ink), "metrics": np.ones((1, 1, 5))}

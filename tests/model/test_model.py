@@ -95,9 +95,15 @@ def test_fit_lowers_the_loss_and_moves_every_weight(name, corpus):
     model = tiny_model(name, corpus, learning_rate=2e-3, weight_decay=0, width=0.125)
     model.compile(make_optimizer(model.preset))
     before = [weight.numpy() for weight in model.trainable_weights]
-    batches = Batches(corpus, corpus.split("train"), model.preset, seed=0).dataset()
+    batches = Batches(corpus, corpus.split("train"), model.preset, seed=0)
+    # Only a pair of styles moves the weights that learn changes.
+    step = next(n for n in range(200) if batches[n]["change"].any() or not model.preset.restyled)
     losses = model.fit(
-        batches.take(1).cache().repeat(), epochs=12, steps_per_epoch=1, verbose=0, shuffle=False
+        batches.dataset(step).take(1).cache().repeat(),
+        epochs=12,
+        steps_per_epoch=1,
+        verbose=0,
+        shuffle=False,
     )
     assert losses.history["loss"][-1] < losses.history["loss"][0]
     pairs = zip(model.trainable_weights, before, strict=True)

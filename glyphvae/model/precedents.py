@@ -23,7 +23,7 @@ _ACROSS, _UNSPACED = slice(0, 3), [0, 3, 4]
 _MOST_SHOWN, _FEWEST_FONTS, _NEAREST = 12, 200, 500
 _OUTLIER, _RIDGE, _NOISE, _REWEIGHTINGS = 6.0, 3.0, 0.5, 2
 # The network also sees the ink, which counts for more when few letters are given.
-_SHARE, _HALF_SHARE_AT = 0.6, 2
+_SHARE, _HALF_SHARE_AT = 0.9, 2
 
 
 @dataclass(frozen=True)

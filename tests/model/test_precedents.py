@@ -33,7 +33,7 @@ def test_a_wrong_width_moves_part_of_the_way_to_the_right_one_in_any_unit(width,
     corrections = MANY.corrections({char: real[char] for char in "nH"}, planned)
     for char, box in planned.items():
         better = corrected(box, corrections[char])
-        assert better.width / real[char].width == pytest.approx(error**0.7, rel=0.01)
+        assert better.width / real[char].width == pytest.approx(error**0.55, rel=0.01)
         assert (better.left, better.top) == pytest.approx((box.left, box.top), abs=0.002 * em)
 
 

@@ -14,12 +14,12 @@ from glyphvae.completion.design import Design
 from glyphvae.completion.measured_spacing import respaced, spaced_alike
 from glyphvae.completion.parents import Parent
 from glyphvae.completion.rewriting import File
-from glyphvae.errors import InputError
+from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.reshaping.reshaping import MIDDLE_HEIGHT
 from glyphvae.finishing.typeface import Typeface, assemble
 from glyphvae.fontfile import original
 from glyphvae.fontfile.claims import Claims, claims_of, declare
-from glyphvae.fontfile.font import Font, blaming
+from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.naming import MAX_LENGTH, family_of, style_of, with_ending
 from glyphvae.fontfile.relatives import credited
 from glyphvae.glyphs.outline import NOTDEF, Outline

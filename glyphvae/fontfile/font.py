@@ -2,15 +2,14 @@
 
 import copy
 import zlib
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
-from glyphvae.errors import InputError, brief
+from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.accents import COMPOSABLE
 from glyphvae.finishing.typeface import assemble
 from glyphvae.fontfile import original, unfinished
@@ -224,14 +223,3 @@ class Font:
 def _checksum_of_glyphs(font: TTFont) -> int:
     """Of the file as it was read. That of the whole file would change with its time stamp."""
     return zlib.crc32(font.reader["glyf" if "glyf" in font else "CFF "])
-
-
-@contextmanager
-def blaming(source: Path | None) -> Iterator[None]:
-    """fontTools decodes tables on first use, and lets its decoders' own exceptions through."""
-    try:
-        yield
-    except Exception as error:
-        if source is None or isinstance(error, InputError):
-            raise
-        raise InputError(f"{source}: damaged or unsupported font ({brief(error)})") from error

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from glyphvae.errors import InputError, brief
+from glyphvae.errors import InputError, blaming
 from glyphvae.fontfile import original
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
@@ -86,11 +86,9 @@ def _store(upload: Upload, folder: Path) -> dict[Path, str]:
 
 
 def _static_font(path: Path) -> bytes:
-    try:
+    with blaming(path):
         data = original.read(path)
         original.characters(original.load(data))
-    except Exception as error:  # fontTools lets its decoders' own exceptions through.
-        raise InputError(f"{path}: damaged or unsupported font ({brief(error)})") from error
     return data
 
 

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from glyphvae.errors import InputError, brief
+from glyphvae.errors import InputError, blaming
 from glyphvae.files import at_home, require_file
 from glyphvae.sources.fonts import faces, postscript, sfnt_members
 from glyphvae.sources.fonts.found import FoundFont
@@ -22,7 +21,7 @@ def fonts_in(source: str | Path) -> list[FoundFont]:
     """The fonts in a PDF, a collection or any other font file. Usable ones come first."""
     path = at_home(source)
     data = _read(path)
-    with _blaming(path):
+    with blaming(path, "damaged or truncated"):
         if is_pdf(data):
             from glyphvae.sources.fonts.pdf import document
 
@@ -56,7 +55,7 @@ def chosen(path: Path, wanted: str | int | None = None) -> tuple[bytes | None, t
 
 
 def compiled(path: Path, font: FoundFont) -> bytes:
-    with _blaming(path):
+    with blaming(path, "damaged or truncated"):
         return font.compile()
 
 
@@ -112,13 +111,3 @@ def _named_apart(fonts: list[FoundFont]) -> list[FoundFont]:
         count = seen[_key(font.name)]
         named.append(replace(font, name=f"{font.name} ({count})") if count > 1 else font)
     return named
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # Each of the libraries involved has its own exceptions.
-        raise InputError(f"{path}: damaged or truncated ({brief(error)})") from error

@@ -2,13 +2,11 @@
 
 import logging
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import ufoLib2
 
-from glyphvae.errors import InputError, brief
+from glyphvae.errors import InputError, blaming
 from glyphvae.files import require_file
 from glyphvae.sources.fonts.compiling import compile_draft
 from glyphvae.sources.fonts.draft import UFO_SUFFIXES, Draft
@@ -20,7 +18,7 @@ _REGULAR_WEIGHTS = ("Regular", "Normal", "Roman", "Book", "Italic", "Medium")
 
 def read_design(path: Path) -> Draft:
     _require_design(path)
-    with _blaming(path):
+    with blaming(path, _damage(path)):
         return compile_draft(path, open_masters(path))
 
 
@@ -74,18 +72,12 @@ def _require_design(path: Path) -> None:
         require_file(path, f"a {suffix} file")
         size = path.stat().st_size
         if suffix in UFO_SUFFIXES:
-            with _blaming(path), zipfile.ZipFile(path) as archive:
+            with blaming(path, _damage(path)), zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
     if size > MAX_MEGABYTES * 2**20:
         raise InputError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a font source")
 
 
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # Each of the libraries involved has its own exceptions.
-        kind = "UFO" if path.suffix.lower() in UFO_SUFFIXES else "Glyphs source"
-        raise InputError(f"{path}: damaged or unsupported {kind} ({brief(error)})") from error
+def _damage(path: Path) -> str:
+    kind = "UFO" if path.suffix.lower() in UFO_SUFFIXES else "Glyphs source"
+    return f"damaged or unsupported {kind}"

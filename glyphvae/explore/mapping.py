@@ -15,6 +15,7 @@ from glyphvae.explore.survey import Survey
 from glyphvae.fontfile.destination import check_writable, writing
 from glyphvae.glyphs.glyph import as_glyph
 from glyphvae.model import generators
+from glyphvae.runtime import start_tensorflow
 
 _FEWEST_FONTS, _CLUSTERS, _PERPLEXITY = 4, 10, 30
 
@@ -35,6 +36,7 @@ class FontMap(Chart):
 
     def save(self, folder: str | Path) -> None:
         """Writes the pictures, the scores and TensorBoard's files to a new or empty folder."""
+        start_tensorflow()  # Or TensorBoard would start it, noisily.
         from glyphvae.explore import plots, projector
 
         check_writable(Path(folder), None, folder=True)

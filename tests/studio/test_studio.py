@@ -208,6 +208,9 @@ def test_a_letter_drawn_with_the_mouse_can_be_typed_and_downloaded(page, tmp_pat
     expect(page.get_by_role("option", name="L, yours", exact=True)).to_be_visible()
     page.get_by_label("Type anything").fill("Lazy Ж")
     expect(page.locator("#missing")).to_have_text("Not in this font: Ж")
+    page.get_by_label("Cyrillic").check()
+    expect(page.get_by_role("option", name="Ж, made", exact=True)).to_be_visible()
+    expect(page.locator("#missing")).to_be_empty()
     page.get_by_label("Font name").fill(MARKUP)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()

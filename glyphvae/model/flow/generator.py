@@ -57,7 +57,7 @@ class FlowGenerator(StyleArithmetic):
         for char, merits, boxes in zip(
             chars, forms["log_shares"][0], forms["metrics"][0], strict=True
         ):
-            likely = np.count_nonzero(merits >= merits.max() + np.log(_LEAST_ODDS))
+            likely = int(np.count_nonzero(merits >= merits.max() + np.log(_LEAST_ODDS)))
             if own := style.get("kept", {}).get(char):
                 merits = merits - _misfits(boxes, own) / style["unit"][0]
             elif style["seed"] is not None and not choice:

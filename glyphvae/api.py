@@ -26,6 +26,7 @@ def complete(
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
+    oblique: bool = False,
     scripts: Iterable[str] = (),
     model: str | Path | None = None,
 ) -> Completion:
@@ -43,6 +44,7 @@ def complete(
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
         controls: Bolder, wider or more slanted. The given letters are then redrawn too.
+        oblique: Makes a slanted serif face keep its roman forms, instead of turning cursive.
         scripts: Such as ["cyrillic", "greek"], beside Latin and those that the source has begun.
         model: A .keras file or a training folder; by default the shipped model.
 
@@ -51,7 +53,7 @@ def complete(
     """
     file = generators.inspect(model)
     start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
-    result = finish(file, start, _design(controls, seed, scripts), name)
+    result = finish(file, start, _design(controls, oblique, seed, scripts), name)
     if not (result.added or start.own or controls != UNCHANGED):
         has = "the 65,535 glyphs that one can hold" if result.font.is_full else "every character"
         raise InputError(f"{source}: nothing to add; the font already has {has}")
@@ -69,13 +71,14 @@ def complete_family(
     name: str | None = None,
     seed: int | None = None,
     controls: Controls = UNCHANGED,
+    oblique: bool = False,
     scripts: Iterable[str] = (),
     model: str | Path | None = None,
 ) -> dict[str, Completion]:
     """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
     file = generators.inspect(model)
     start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
-    return finish_family(file, start, _design(controls, seed, scripts), name)
+    return finish_family(file, start, _design(controls, oblique, seed, scripts), name)
 
 
 def _read(
@@ -92,6 +95,7 @@ def _read(
     return reading.read_together(paths, sight, texts, choices)
 
 
-def _design(controls: Controls, seed: int | None, scripts: Iterable[str]) -> Design:
+def _design(controls: Controls, oblique: bool, seed: int | None, scripts: Iterable[str]) -> Design:
     names = scripts.split(",") if isinstance(scripts, str) else scripts
-    return Design(controls, seed=seed, scripts=tuple(n.strip().lower() for n in names if n.strip()))
+    asked = tuple(name.strip().lower() for name in names if name.strip())
+    return Design(controls, seed=seed, scripts=asked, oblique=oblique)

@@ -49,6 +49,8 @@ def _define(values: flags.FlagValues) -> None:
     for name, about in _CONTROLS.items():
         limits = "; from {} to {}.".format(*RANGES[name])
         flags.DEFINE_float(name, 0, about + limits, flag_values=values)
+    about = "With --slant or --family, keeps a serif face's roman forms instead of cursive ones."
+    flags.DEFINE_bool("oblique", False, about, flag_values=values)
     about = "Writes OUT-Regular, OUT-Bold, OUT-Italic and OUT-BoldItalic, linked as one family."
     flags.DEFINE_bool("family", False, about, flag_values=values)
     common_flags.define_model(values)
@@ -92,7 +94,7 @@ def _complete(
     outputs: Outputs,
     controls: Controls,
 ) -> None:
-    names = "keep", "drop", "crop", "font", "seed", "scripts", "model"
+    names = "keep", "drop", "crop", "font", "seed", "oblique", "scripts", "model"
     options = {name: getattr(values, name) for name in names}
     options |= {"controls": controls, "name": values.name and fill(values.name, sources[0])}
     specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]

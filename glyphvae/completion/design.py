@@ -16,6 +16,7 @@ class Design:
         variants: For some characters, which other design to take, from 1.
         seed: Samples another plausible design of the whole font.
         scripts: Those to draw beside Latin and the ones that the source has begun.
+        oblique: Whether a slant only leans the letters, where it would make a serif face cursive.
     """
 
     controls: Controls = UNCHANGED
@@ -24,6 +25,7 @@ class Design:
     variants: Mapping[str, int] = field(default_factory=dict)
     seed: int | None = None
     scripts: tuple[str, ...] = ()
+    oblique: bool = False
 
     @property
     def redraws(self) -> bool:

@@ -14,6 +14,7 @@ from glyphvae.completion.design import Design
 from glyphvae.completion.measured_spacing import respaced, spaced_alike
 from glyphvae.completion.parents import Parent
 from glyphvae.completion.rewriting import File
+from glyphvae.completion.styling import drawn_lean
 from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.reshaping.reshaping import MIDDLE_HEIGHT
 from glyphvae.finishing.typeface import Typeface, assemble
@@ -133,7 +134,7 @@ def _scaled(outline: Outline, by: float) -> Outline:
 
 
 def _leant(drawn: Mapping[str, Outline], design: Design, em: int) -> dict[str, Outline]:
-    lean = min(design.controls.lean, 0)
+    lean = design.controls.lean - drawn_lean(design)
     return {
         char: Outline(moved(slanted(path, lean), -lean * MIDDLE_HEIGHT * em), advance)
         for char, (path, advance) in drawn.items()

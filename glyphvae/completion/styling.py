@@ -49,13 +49,18 @@ def style_for(
         other = as_known(design.other.in_units(em), generator.charset)
         style = _blended(generator, given, other, design.blend)
     # Or a one-storey a would come back with the safer two. An italic may want other forms.
-    elif design.redraws and not (design.controls.slant > 0 and generator.learned_changes):
+    elif design.redraws and not (drawn_lean(design) and generator.learned_changes):
         style = generator.keeping_forms(style, given)
     if design.controls != UNCHANGED:
         style = _steered(
             file, generator, style, most_telling("".join(given), _TRIAL_LETTERS), design
         )
     return style if design.seed is None else generator.varied(style, design.seed)
+
+
+def drawn_lean(design: Design) -> float:
+    """The part of the asked lean that the model draws. The rest is a shear."""
+    return 0 if design.oblique else design.controls.change[1]
 
 
 def widened(box: Metrics, controls: Controls) -> Metrics:
@@ -100,7 +105,7 @@ def _steered(
         stroke, _, lean = measure(_drawn(generator, candidate, trial, controls).values())
         return np.array([stroke, lean])
 
-    asked = np.array(design.controls.change)
+    asked = np.array([design.controls.change[0], drawn_lean(design)])
     goal, correction = measured(style, UNCHANGED) + asked, np.zeros(2)
     for _ in range(_CORRECTIONS):
         miss = np.nan_to_num(goal - measured(changed(asked + correction), design.controls))

@@ -1,20 +1,24 @@
 """All the shapes of a font: what was given, what was made, and what follows from the two."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pathops
 
 from glyphvae.errors import InputError
-from glyphvae.finishing.accents import compose
+from glyphvae.finishing.accents import COMPOSABLE, compose
 from glyphvae.finishing.kerning import is_kerned, kern
 from glyphvae.finishing.style import Style, common_advance, measure
+from glyphvae.glyphs import charsets
+from glyphvae.glyphs.anchors import Attachment
 from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
 from glyphvae.glyphs.scripts import HOOK
 from glyphvae.glyphs.shapes import has_ink, merged, moved, rectangle, together
 
+# The source's characters that are looked at. Others pass through without being decoded.
+STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE
 _MAX_COORDINATE = 2**15 - 1
 
 
@@ -26,6 +30,7 @@ class Typeface:
     outlines: dict[str, Outline]
     additions: dict[str, Addition]
     added: str
+    attachment: Attachment = Attachment()
 
     @property
     def kerned(self) -> list[str]:
@@ -48,10 +53,12 @@ def assemble(
     em: int,
     fixed_pitch: bool,
     own: Container[str] | None = None,
+    chosen: Collection[str] | None = None,
 ) -> Typeface | None:
     """Adds to the glyphs `present` in a source, and replaces no ink. None if nothing is visible.
 
     `own` names those of `made` that the user drew: by default all, if nothing is present.
+    `chosen` has the characters to add: by default the usual ones of the scripts that are at hand.
     """
     given = {key: o for key, o in present.items() if key != NOTDEF and has_ink(o.path)}
     inked = {c: o for c, o in _cleaned(made).items() if c not in given and has_ink(o.path)}

@@ -8,7 +8,7 @@ import glyphvae
 
 PACKAGE = Path(glyphvae.__file__).parent
 ORDER = [
-    {"errors", "files", "runtime"},
+    {"errors", "files", "progress", "runtime"},
     {"glyphs"},
     {"sources"},
     {"corpus"},

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from glyphvae import progress
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.generator import Generator
 from glyphvae.completion.styling import widened
@@ -42,7 +43,8 @@ class Drawer:
             boxes = harmonise(self.guides, {char: plan.box for char, plan in plans.items()})
             aligned = {char: plans[char]._replace(box=boxes[char]) for char in chars}
             made = {}
-            for char, glyph in self.generator.draw(self.style, aligned):
+            glyphs = self.generator.draw(self.style, aligned)
+            for char, glyph in progress.counted(glyphs, total=len(aligned)):
                 made[char] = glyph
                 if not choice:
                     on_glyph()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from glyphvae import progress
 from glyphvae.completion import building, making, outlining, repertoire, restyling, styling
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
@@ -30,10 +31,13 @@ def finish(
     scripts = repertoire.scripts_of(source, design, file.charset)
     wanted = repertoire.wanted(source, design, file.charset, scripts)
     limit = wanted if chars is None else with_twins(chars)
+    progress.begin("Drawing glyphs", 0, 0.3)
     drawn = making.draw(file, source, design, "".join(char for char in wanted if char in limit))
+    progress.begin("Tracing outlines", 0.3, 0.55)
     # A blend's weight is that of neither source.
     weighed = {} if design.other or not drawn else source.glyphs
     made = outlining.weighted(weighed, drawn, source.units_per_em, design.controls.change[0])
+    progress.begin("Building the font", 0.55, 1)
     if design.redraws:
         font = restyling.restyled(source, made, design, name)
     else:
@@ -50,7 +54,7 @@ def finish_family(
     name = restyling.default_name(source, design) if name is None else name
     members = {
         style: finish(file, source, replace(design, controls=design.controls + change), name, chars)
-        for style, change in restyling.family_changes(source).items()
+        for style, change in progress.counted(restyling.family_changes(source).items())
     }
     linked = relatives.linked({style: member.font for style, member in members.items()})
     return {style: replace(members[style], font=font) for style, font in linked.items()}

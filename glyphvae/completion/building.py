@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from statistics import median
 
 from glyphvae.completion.measured_spacing import respaced, spaced_alike
@@ -18,7 +18,9 @@ from glyphvae.tracing.trace import trace
 Made = Mapping[str, Outline]
 
 
-def extended(source: Source, made: Made, name: str | None) -> Font:
+def extended(
+    source: Source, made: Made, name: str | None, chosen: Collection[str] | None = None
+) -> Font:
     """The source's own letters, with the glyphs that the model drew for it."""
     given = provided(source.glyphs)
     outlines = {char: outline for char, outline in made.items() if char not in given}
@@ -27,9 +29,9 @@ def extended(source: Source, made: Made, name: str | None) -> Font:
         em = source.units_per_em
         outlines = respaced(outlines, source.spacing, em)
         alternates = spaced_alike(traced_alternates(source), outlines, source.spacing)
-        font = Font.new(outlines, name or source.family, em, source.own, alternates)
+        font = Font.new(outlines, name or source.family, em, source.own, alternates, chosen)
     else:
-        font = Font.extend(source.path, outlines, name, source.compiled, source.draft)
+        font = Font.extend(source.path, outlines, name, source.compiled, source.draft, chosen)
     for path in source.paths:
         font.credit(path, source.own)
     return font

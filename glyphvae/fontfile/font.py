@@ -2,7 +2,7 @@
 
 import copy
 import zlib
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -10,8 +10,7 @@ from pathlib import Path
 from fontTools.ttLib import TTFont
 
 from glyphvae.errors import InputError, blaming
-from glyphvae.finishing.accents import COMPOSABLE
-from glyphvae.finishing.typeface import assemble
+from glyphvae.finishing.typeface import STUDIED, assemble
 from glyphvae.fontfile import original, unfinished
 from glyphvae.fontfile.alternates import add_alternates, kerned_alike
 from glyphvae.fontfile.destination import (
@@ -26,19 +25,17 @@ from glyphvae.fontfile.gpos import add_kerning, drop_legacy_pairs, read_kerning
 from glyphvae.fontfile.metadata import describe
 from glyphvae.fontfile.naming import check_name, family_of, reserved_names
 from glyphvae.fontfile.original import Original
-from glyphvae.glyphs import charsets
+from glyphvae.fontfile.smoothing import smooth
 from glyphvae.glyphs.outline import NOTDEF, Outline
 from glyphvae.sources.fonts.composites import pictured
 from glyphvae.sources.fonts.draft import Draft
-
-# The source's characters that are looked at. Others pass through without being decoded.
-_STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE
 
 
 class Font:
     """A complete font, ready to save. Make one with `extend` or `new`.
 
     `family` is its name, and `added` holds the visible characters that the source lacked.
+    `chosen` limits the characters that are added; by default they are the usual ones.
     """
 
     def __init__(
@@ -49,6 +46,7 @@ class Font:
         source: Path | None,
         own: Container[str] | None = None,
         alternates: Mapping[str, Sequence[Outline]] | None = None,
+        chosen: Collection[str] | None = None,
     ) -> None:
         self._alternates = alternates or {}
         self._base, self._name, self._sources = base, name, [source] if source else []
@@ -57,9 +55,9 @@ class Font:
         if pictures := pictured(font):
             given = {char for char, glyph in original.characters(font).items() if glyph in pictures}
             made = {char: outline for char, outline in made.items() if char not in given}
-        present = unfinished.present(font, base, [*_STUDIED, *made, " ", "\xa0", NOTDEF], made)
+        present = unfinished.present(font, base, [*STUDIED, *made, " ", "\xa0", NOTDEF], made)
         fixed_pitch = "post" in font and bool(font["post"].isFixedPitch)
-        typeface = assemble(present, made, font["head"].unitsPerEm, fixed_pitch, own)
+        typeface = assemble(present, made, font["head"].unitsPerEm, fixed_pitch, own, chosen)
         if typeface is None:
             raise InputError(f"{source or self.family}: no visible character to build a font on")
         self.is_full = not has_room(font, len(typeface.additions))
@@ -84,6 +82,7 @@ class Font:
         name: str | None = None,
         compiled: bytes | None = None,
         draft: Draft | None = None,
+        chosen: Collection[str] | None = None,
     ) -> "Font":
         """The font in `source` with what it lacks. `made` is in its units, and replaces no ink.
 
@@ -91,7 +90,7 @@ class Font:
         """
         name = None if name is None else check_name(name)
         with blaming(source):
-            return cls(original.opened(source, compiled, draft), made, name, source)
+            return cls(original.opened(source, compiled, draft), made, name, source, chosen=chosen)
 
     @classmethod
     def new(
@@ -101,6 +100,7 @@ class Font:
         units_per_em: int = 1000,
         own: Container[str] | None = None,
         alternates: Mapping[str, Sequence[Outline]] | None = None,
+        chosen: Collection[str] | None = None,
     ) -> "Font":
         """A font of these outlines alone, its weight, slant and line heights measured from them.
 
@@ -110,7 +110,7 @@ class Font:
         if not 16 <= units_per_em <= 16384:
             raise InputError(f"a font has 16 to 16384 units per em, not {units_per_em}")
         blank = Original(original.blank(units_per_em))
-        return cls(blank, outlines, check_name(name), None, own, alternates)
+        return cls(blank, outlines, check_name(name), None, own, alternates, chosen)
 
     def credit(self, source: Path, given: Container[str]) -> None:
         """Marks characters of a new font as given in `source`, which is then never overwritten."""
@@ -208,6 +208,7 @@ class Font:
             glyphs = [names[char] for char in kerned]
             values = typeface.kerning(read_kerning(font, glyphs))
             add_kerning(font, *kerned_alike(glyphs, values, others))
+        smooth(font)
         return self._described(font), names
 
     def _described(self, font: TTFont) -> bytes:

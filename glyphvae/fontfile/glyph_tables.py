@@ -15,6 +15,7 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 from glyphvae.fontfile import original
+from glyphvae.fontfile.smoothing import DROPOUT_CONTROL
 from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
 from glyphvae.glyphs.shapes import box, merged
 
@@ -198,7 +199,8 @@ def _raise(table: Any, **least: int) -> None:
 
 def is_hinted(font: TTFont) -> bool:
     if "glyf" in font:
-        return font["maxp"].maxSizeOfInstructions > 0 or any(tag in font for tag in HINTS)
+        programs = [font.getTableData(tag) for tag in HINTS if tag in font]
+        return font["maxp"].maxSizeOfInstructions > 0 or programs not in ([], [DROPOUT_CONTROL])
     strings, names = _top_dict(font).CharStrings, font.getGlyphOrder()
     for name in names[:: len(names) // _SAMPLED_FOR_HINTS + 1]:
         string = strings[name]

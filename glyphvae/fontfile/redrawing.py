@@ -20,7 +20,6 @@ _STRIKES = ("EBDT", "EBLC", "EBSC", "bdat", "bloc")
 _COLOUR_PICTURES = ("CBDT", "sbix", "SVG ")
 _STEM_WIDTHS = ("StdHW", "StdVW", "StemSnapH", "StemSnapV")
 _ZONES = ("BlueValues", "OtherBlues", "FamilyBlues", "FamilyOtherBlues")
-_SMOOTH_AT_ALL_SIZES = {0xFFFF: 0b1010}
 
 
 def reader(data: bytes) -> Callable[[str], Points]:
@@ -76,8 +75,6 @@ def _drop_what_shows_old_shapes(font: TTFont) -> list[str]:
     notes, hinted = [], glyph_tables.is_hinted(font)
     if "glyf" in font:
         font["maxp"].maxSizeOfInstructions = 0
-        if "gasp" in font:
-            font["gasp"].version, font["gasp"].gaspRange = 1, _SMOOTH_AT_ALL_SIZES
     else:
         cff = font["CFF "].cff
         top = cff.topDictIndex[0]
@@ -94,7 +91,7 @@ def _drop_what_shows_old_shapes(font: TTFont) -> list[str]:
         notes.append("The hints were made for the old shapes, and are left out.")
     if any(tag in font for tag in _STRIKES):
         notes.append("The bitmaps for small sizes show the old shapes, and are left out.")
-    original.drop(font, *glyph_tables.HINTS, *_STRIKES)
+    original.drop(font, "gasp", *glyph_tables.HINTS, *_STRIKES)
     if any(tag in font for tag in _COLOUR_PICTURES):
         notes.append("Colour glyphs that are pictures are kept as they were, not restyled.")
     if "COLR" in font and font["COLR"].version:

@@ -279,3 +279,13 @@ def test_a_letter_that_is_a_picture_is_not_filled(tmp_path):
     source = partial_font(tmp_path, outlines=outlines, edit=edit)
     added = Font.extend(source, {char: alphabet()[char] for char in "Be"}).added
     assert "e" in added and "B" not in added
+
+
+@both_formats
+def test_unhinted_truetype_is_smoothed_on_windows_and_has_no_hints_to_lose(tmp_path, cff):
+    font = Font.extend(partial_font(tmp_path, cff), {"e": alphabet()["e"]})
+    tables = TTFont(saved(font, tmp_path / "a.ttf"))
+    assert tables["gasp"].gaspRange == {0xFFFF: 15}
+    assert {"SCANCTRL", "SCANTYPE"} <= {op[:8] for op in tables["prep"].program.getAssembly()}
+    assert font.save(tmp_path / "a.otf") == []
+    assert not {"gasp", "prep"} & {*TTFont(tmp_path / "a.otf").keys()}

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
+from glyphvae.finishing.accents import COMPOSABLE
 from glyphvae.finishing.derived import BETTER_DERIVED, SCRIPT
 from glyphvae.finishing.mending.anatomy import is_whole
 from glyphvae.finishing.traits import capitals, effects
+from glyphvae.glyphs import charsets, coverage, languages
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.scripts import (
     HOOK,
@@ -19,9 +21,12 @@ from glyphvae.glyphs.scripts import (
     script_of,
     scripts_begun,
     scripts_in,
+    with_twins,
 )
 from glyphvae.sources.source import Source
 
+# Among languages, it stands for the characters that a font gets when none are named.
+DEFAULT = "default"
 # Most designers give it other proportions than Ф, which serves for it only if that was given.
 _DRAWN_BESIDE_ITS_TWIN = "Φ"
 
@@ -32,8 +37,57 @@ def scripts_of(source: Source, design: Design, charset: str) -> set[str]:
     for name in design.scripts:
         if name not in known:
             raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
+    needed = asked_for(design, charset)
+    stacked = {VIETNAMESE} if {HOOK, "\N{COMBINING HORN}"} & {*needed} else set()
+    return {
+        LATIN,
+        *_whole_scripts(source, design),
+        *scripts_in(needed),
+        *scripts_begun(needed),
+    } | stacked
+
+
+def _whole_scripts(source: Source, design: Design) -> set[str]:
+    """Those whose every usual character is wanted."""
+    if (design.languages or design.characters) and DEFAULT not in design.languages:
+        return set(design.scripts)
     letters = [*source.glyphs, *source.own, *(design.other.glyphs if design.other else ())]
     return {LATIN, *design.scripts, *scripts_begun(letters)}
+
+
+def asked_for(design: Design, charset: str) -> str:
+    """The characters that a design names, and those of its languages."""
+    text = design.characters + unicodedata.normalize("NFC", design.characters)
+    chars = [c for c in dict.fromkeys(text) if unicodedata.category(c) not in ("Cc", "Zl", "Zp")]
+    if any(unicodedata.category(char) == "Cs" for char in chars):
+        raise InputError("the characters are not valid Unicode text")
+    if len(chars) > charsets.MAX_CHARACTERS:
+        raise InputError(f"{len(chars)} characters; the limit is {charsets.MAX_CHARACTERS}")
+    for language in (languages.named(name) for name in design.languages if name != DEFAULT):
+        if not set(scripts_in(language.letters)) & set(scripts_in(charset)):
+            raise InputError(
+                f"this model cannot draw {language.name}; "
+                f"its scripts are {', '.join(scripts_in(charset))}"
+            )
+        chars += language.letters + language.punctuation
+    return "".join(dict.fromkeys(chars))
+
+
+def chosen(source: Source, design: Design, charset: str) -> set[str] | None:
+    """The characters that the font is to have, or None for the usual ones."""
+    if not (design.languages or design.characters):
+        return None
+    chars = {*source.glyphs, *source.own, *asked_for(design, charset)}
+    if scripts := _whole_scripts(source, design):
+        chars |= coverage.usual(scripts) | {c for c in charset if script_of(c) in scripts}
+    if design.languages or scripts:
+        return coverage.with_decompositions(chars) | {*coverage.EVERYDAY}
+    return chars
+
+
+def offered(charset: str) -> list[languages.Language]:
+    """The languages that a model of these characters can set, the most spoken first."""
+    return languages.set_by(with_twins(charset) + COMPOSABLE)
 
 
 def as_known(glyphs: Mapping[str, Glyph], charset: str) -> dict[str, Glyph]:

@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
@@ -31,13 +32,39 @@ DEFAULT = "default"
 _DRAWN_BESIDE_ITS_TWIN = "Φ"
 
 
+class Repertoire(NamedTuple):
+    """The characters of one font.
+
+    Attributes:
+        drawn: What to ask the model for.
+        chosen: What the font is to have, or None for the usual characters.
+        asked: Those that the user named, alone or by language.
+        languages: The names of the languages that the user named.
+    """
+
+    drawn: str = ""
+    chosen: set[str] | None = None
+    asked: str = ""
+    languages: tuple[str, ...] = ()
+
+
+def of(source: Source, design: Design, charset: str, only: str | None = None) -> Repertoire:
+    """With `only`, a draft of those characters."""
+    drawn = wanted(source, design, charset, scripts_of(source, design, charset))
+    if only is not None:
+        limit = with_twins(only)
+        return Repertoire("".join(char for char in drawn if char in limit))
+    names = tuple(dict.fromkeys(language.name for language in _named(design)))
+    return Repertoire(drawn, _chosen(source, design, charset), _asked(design, charset), names)
+
+
 def scripts_of(source: Source, design: Design, charset: str) -> set[str]:
     """Latin, the scripts that the source has begun, and those asked for."""
     known = scripts_in(charset) + [VIETNAMESE] * (HOOK in charset)
     for name in design.scripts:
         if name not in known:
             raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
-    needed = asked_for(design, charset)
+    needed = _asked(design, charset)
     stacked = {VIETNAMESE} if {HOOK, "\N{COMBINING HORN}"} & {*needed} else set()
     return {
         LATIN,
@@ -55,7 +82,11 @@ def _whole_scripts(source: Source, design: Design) -> set[str]:
     return {LATIN, *design.scripts, *scripts_begun(letters)}
 
 
-def asked_for(design: Design, charset: str) -> str:
+def _named(design: Design) -> list[languages.Language]:
+    return [languages.named(name) for name in dict.fromkeys(design.languages) if name != DEFAULT]
+
+
+def _asked(design: Design, charset: str) -> str:
     """The characters that a design names, and those of its languages."""
     text = design.characters + unicodedata.normalize("NFC", design.characters)
     chars = [c for c in dict.fromkeys(text) if unicodedata.category(c) not in ("Cc", "Zl", "Zp")]
@@ -63,7 +94,7 @@ def asked_for(design: Design, charset: str) -> str:
         raise InputError("the characters are not valid Unicode text")
     if len(chars) > charsets.MAX_CHARACTERS:
         raise InputError(f"{len(chars)} characters; the limit is {charsets.MAX_CHARACTERS}")
-    for language in (languages.named(name) for name in design.languages if name != DEFAULT):
+    for language in _named(design):
         if not set(scripts_in(language.letters)) & set(scripts_in(charset)):
             raise InputError(
                 f"this model cannot draw {language.name}; "
@@ -73,11 +104,11 @@ def asked_for(design: Design, charset: str) -> str:
     return "".join(dict.fromkeys(chars))
 
 
-def chosen(source: Source, design: Design, charset: str) -> set[str] | None:
+def _chosen(source: Source, design: Design, charset: str) -> set[str] | None:
     """The characters that the font is to have, or None for the usual ones."""
     if not (design.languages or design.characters):
         return None
-    chars = {*source.glyphs, *source.own, *asked_for(design, charset)}
+    chars = {*source.glyphs, *source.own, *_asked(design, charset)}
     if scripts := _whole_scripts(source, design):
         chars |= coverage.usual(scripts) | {c for c in charset if script_of(c) in scripts}
     if design.languages or scripts:

@@ -49,7 +49,7 @@ class Font:
         chosen: Collection[str] | None = None,
     ) -> None:
         self._alternates = alternates or {}
-        self._base, self._name, self._sources = base, name, [source] if source else []
+        self._base, self._name, self.sources = base, name, [source] if source else []
         font = original.load(base.data)
         self.family = name or family_of(font, source.stem if source else "")
         if pictures := pictured(font):
@@ -114,7 +114,7 @@ class Font:
 
     def credit(self, source: Path, given: Container[str]) -> None:
         """Marks characters of a new font as given in `source`, which is then never overwritten."""
-        self._sources = [*self._sources, source]
+        self.sources = [*self.sources, source]
         self.added = "".join(char for char in self.added if char not in given)
 
     @property
@@ -142,12 +142,12 @@ class Font:
 
     def save(self, path: str | Path) -> list[str]:
         """Writes the format that the path names, and returns what that format could not keep."""
-        path, suffix = check_destination(path, self._sources)
-        with blaming(next(iter(self._sources), None)), writing(path) as draft:
+        path, suffix = check_destination(path, self.sources)
+        with blaming(next(iter(self.sources), None)), writing(path) as draft:
             if suffix in DESIGN_SUFFIXES:
                 return self._save_design(draft)
             if suffix in FONT_SUFFIXES:
-                draft.write_bytes(self._encode(suffix))
+                draft.write_bytes(self.encoded(suffix))
                 if self._converts(suffix) and is_hinted(self.tables()):
                     own = ".otf" if self._is_cff else ".ttf"
                     return [f"The hints are left out; only a {own} or a web font can keep them."]
@@ -168,7 +168,7 @@ class Font:
             same = self._name == base.draft.master.info.familyName
             name = None if same else self._name
             return saving.save_completed(base.draft, additions, self._names, name, out)
-        font = original.load(self._encode(".otf"))
+        font = original.load(self.encoded(".otf"))
         made = {self._names[key] for key in additions if key in self.added or len(key) > 1}
         return saving.save_decompiled(font, made, base, out)
 
@@ -176,7 +176,7 @@ class Font:
         """Writes a PNG that shows the characters, given ones in red, and some text."""
         from glyphvae.fontfile.specimen import draw_specimen
 
-        path = check_picture(path, self._sources, "a specimen")
+        path = check_picture(path, self.sources, "a specimen")
         characters = "".join(self._typeface.outlines)
         picture = draw_specimen(
             self._data, self.family, self._typeface.style, characters, self.added
@@ -187,7 +187,7 @@ class Font:
     def _converts(self, suffix: str) -> bool:
         return suffix == (".ttf" if self._is_cff else ".otf")
 
-    def _encode(self, suffix: str) -> bytes:
+    def encoded(self, suffix: str) -> bytes:
         if self._converts(suffix):
             return self._build(with_other_curves(self._base.data))[0]
         if suffix.startswith(".woff"):

@@ -28,7 +28,7 @@ def read_kerning(font: TTFont, names: Sequence[str]) -> np.ndarray:
     """The font's kerning between these glyphs, as a matrix of first × second."""
     index = {name: i for i, name in enumerate(dict.fromkeys(names))}
     total = np.zeros((len(index), len(index)), int)
-    for lookup in _kern_lookups(font):
+    for lookup in kern_lookups(font):
         # Within a lookup the first subtable that matches a pair decides it.
         values = np.zeros_like(total)
         for subtable in reversed(lookup.SubTable):
@@ -65,7 +65,7 @@ def _kern_features(table: Any, system: Any) -> list[Any]:
     return [record.Feature for record in records if record.FeatureTag == "kern"]
 
 
-def _kern_lookups(font: TTFont) -> list[Any]:
+def kern_lookups(font: TTFont) -> list[Any]:
     """The lookups that kern Latin text."""
     table = font["GPOS"].table if "GPOS" in font else None
     if not (table and table.ScriptList and table.FeatureList):
@@ -78,7 +78,7 @@ def _kern_lookups(font: TTFont) -> list[Any]:
 
 def _legacy_pairs(font: TTFont) -> dict[tuple[str, str], int]:
     """The pairs of the old `kern` table, if shapers use it: they do where GPOS does not kern."""
-    return {} if _kern_lookups(font) else _table_pairs(font)
+    return {} if kern_lookups(font) else _table_pairs(font)
 
 
 def _table_pairs(font: TTFont) -> dict[tuple[str, str], int]:
@@ -92,7 +92,7 @@ def _table_pairs(font: TTFont) -> dict[tuple[str, str], int]:
 
 def drop_legacy_pairs(font: TTFont) -> None:
     """For the web, where GPOS is always read and every byte is downloaded."""
-    if "kern" in font and _kern_lookups(font):
+    if "kern" in font and kern_lookups(font):
         del font["kern"]
 
 

@@ -13,6 +13,7 @@ from fontTools.ttLib.tables.ttProgram import Program
 from tqdm import tqdm
 
 from glyphvae.fontfile import glyph_tables, original
+from glyphvae.fontfile.smoothing import smooth
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import ON_CURVE, Points
 
@@ -51,7 +52,7 @@ def replace_all(
 
     Points must be of the font's own kind of curves.
     """
-    notes, boxes = _drop_what_shows_old_shapes(font), []
+    notes, boxes = drop_what_shows_old_shapes(font), []
     write = _write_truetype if "glyf" in font else _write_cff
     for name in tqdm(font.getGlyphOrder(), "Restyling", leave=False, delay=2, disable=None):
         shape = new(name)
@@ -71,7 +72,7 @@ def replace_all(
     return notes
 
 
-def _drop_what_shows_old_shapes(font: TTFont) -> list[str]:
+def drop_what_shows_old_shapes(font: TTFont) -> list[str]:
     notes, hinted = [], glyph_tables.is_hinted(font)
     if "glyf" in font:
         font["maxp"].maxSizeOfInstructions = 0
@@ -92,6 +93,7 @@ def _drop_what_shows_old_shapes(font: TTFont) -> list[str]:
     if any(tag in font for tag in _STRIKES):
         notes.append("The bitmaps for small sizes show the old shapes, and are left out.")
     original.drop(font, "gasp", *glyph_tables.HINTS, *_STRIKES)
+    smooth(font)
     if any(tag in font for tag in _COLOUR_PICTURES):
         notes.append("Colour glyphs that are pictures are kept as they were, not restyled.")
     if "COLR" in font and font["COLR"].version:

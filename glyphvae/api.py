@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
+from glyphvae.completion import report
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.design import Design
 from glyphvae.completion.pipeline import finish, finish_family
@@ -28,6 +29,8 @@ def complete(
     controls: Controls = UNCHANGED,
     oblique: bool = False,
     scripts: Iterable[str] = (),
+    languages: Iterable[str] = (),
+    characters: str = "",
     model: str | Path | None = None,
 ) -> Completion:
     """Draws the characters that a few letters lack. docs/inputs.md describes the sources.
@@ -46,17 +49,23 @@ def complete(
         controls: Bolder, wider or more slanted. The given letters are then redrawn too.
         oblique: Makes a slanted serif face keep its roman forms, instead of turning cursive.
         scripts: Such as ["cyrillic", "greek"], beside Latin and those that the source has begun.
+        languages: Such as ["vi", "Ukrainian"], in place of the usual characters beyond code page
+            1252. With "default" among them, those are kept.
+        characters: More beside the languages' or, without any, all that the font is to have.
         model: A .keras file or a training folder; by default the shipped model.
 
     Raises:
         InputError: With one line that names the file and the cause.
     """
     file = generators.inspect(model)
+    design = _design(controls, oblique, seed, scripts, languages, characters)
     start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
-    result = finish(file, start, _design(controls, oblique, seed, scripts), name)
+    result = finish(file, start, design, name)
     if not (result.added or start.own or controls != UNCHANGED):
         has = "the 65,535 glyphs that one can hold" if result.font.is_full else "every character"
-        raise InputError(f"{source}: nothing to add; the font already has {has}")
+        lacks = report.missing_lines(result.missing, ())
+        why = f". {lacks[0]}" if lacks else f"; the font already has {has}"
+        raise InputError(f"{source}: nothing to add{why}")
     return result
 
 
@@ -73,12 +82,15 @@ def complete_family(
     controls: Controls = UNCHANGED,
     oblique: bool = False,
     scripts: Iterable[str] = (),
+    languages: Iterable[str] = (),
+    characters: str = "",
     model: str | Path | None = None,
 ) -> dict[str, Completion]:
     """What `complete` gives as "Regular", linked with a "Bold", "Italic" and "Bold Italic"."""
     file = generators.inspect(model)
+    design = _design(controls, oblique, seed, scripts, languages, characters)
     start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
-    return finish_family(file, start, _design(controls, oblique, seed, scripts), name)
+    return finish_family(file, start, design, name)
 
 
 def _read(
@@ -95,7 +107,24 @@ def _read(
     return reading.read_together(paths, sight, texts, choices)
 
 
-def _design(controls: Controls, oblique: bool, seed: int | None, scripts: Iterable[str]) -> Design:
-    names = scripts.split(",") if isinstance(scripts, str) else scripts
-    asked = tuple(name.strip().lower() for name in names if name.strip())
-    return Design(controls, seed=seed, scripts=asked, oblique=oblique)
+def _design(
+    controls: Controls,
+    oblique: bool,
+    seed: int | None,
+    scripts: Iterable[str],
+    languages: Iterable[str],
+    characters: str,
+) -> Design:
+    return Design(
+        controls,
+        seed=seed,
+        scripts=_names(scripts),
+        oblique=oblique,
+        languages=_names(languages),
+        characters=characters,
+    )
+
+
+def _names(listed: Iterable[str]) -> tuple[str, ...]:
+    names = listed.split(",") if isinstance(listed, str) else listed
+    return tuple(name.strip().lower() for name in names if name.strip())

@@ -10,6 +10,7 @@ from glyphvae import modelfile
 from glyphvae.cli import common_flags
 from glyphvae.cli.command import Command, complain
 from glyphvae.cli.outputs import Outputs, fill, grouped, plan
+from glyphvae.completion import report
 from glyphvae.completion.controls import RANGES, Controls
 from glyphvae.errors import InputError, Mismatch
 from glyphvae.fontfile.destination import writing
@@ -46,6 +47,9 @@ def _define(values: flags.FlagValues) -> None:
     flags.DEFINE_integer("seed", None, about, lower_bound=0, flag_values=values)
     about = "Scripts to add, beside Latin and those begun: cyrillic, greek, vietnamese."
     flags.DEFINE_list("scripts", [], about, flag_values=values)
+    about = "Languages to set, such as vi,uk,el, beside code page 1252. default adds the usual set."
+    flags.DEFINE_list("languages", [], about, flag_values=values)
+    text("characters", "", "Characters to add to --languages or, without it, the only ones to add.")
     for name, about in _CONTROLS.items():
         limits = "; from {} to {}.".format(*RANGES[name])
         flags.DEFINE_float(name, 0, about + limits, flag_values=values)
@@ -95,7 +99,7 @@ def _complete(
     controls: Controls,
 ) -> None:
     names = "keep", "drop", "crop", "font", "seed", "oblique", "scripts", "model"
-    options = {name: getattr(values, name) for name in names}
+    options = {name: getattr(values, name) for name in (*names, "languages", "characters")}
     options |= {"controls": controls, "name": values.name and fill(values.name, sources[0])}
     specimen, proof = outputs.pictures["specimen"], outputs.pictures["proof"]
     try:
@@ -121,6 +125,7 @@ def _complete(
     if proof and font.has_proof:
         font.proof(proof)
         print(f"Wrote {proof}: what was read as which character")
+    print(report.languages_line(font.languages, font.repertoire.languages))
     for note in dict.fromkeys(notes):
         print(note)
     if font.least_certain:

@@ -16,6 +16,9 @@ class Design:
         variants: For some characters, which other design to take, from 1.
         seed: Samples another plausible design of the whole font.
         scripts: Those to draw beside Latin and the ones that the source has begun.
+        languages: Codes or names. They take the place of the usual characters beyond code page
+            1252, unless "default" is among them.
+        characters: More beside the languages' or, without any, all that the font is to have.
         oblique: Whether a slant only leans the letters, where it would make a serif face cursive.
     """
 
@@ -26,6 +29,8 @@ class Design:
     seed: int | None = None
     scripts: tuple[str, ...] = ()
     oblique: bool = False
+    languages: tuple[str, ...] = ()
+    characters: str = ""
 
     @property
     def redraws(self) -> bool:

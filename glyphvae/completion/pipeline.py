@@ -13,7 +13,7 @@ from glyphvae.completion.result import Completion
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
 from glyphvae.glyphs.glyph import Field, Glyph, as_glyph
-from glyphvae.glyphs.scripts import is_everyday, with_twins
+from glyphvae.glyphs.scripts import is_everyday
 from glyphvae.modelfile import ModelFile
 from glyphvae.runtime import collector_paused
 from glyphvae.sources.source import Source
@@ -28,11 +28,9 @@ def finish(
     """Completes a source that has been read. `chars` limits what is drawn."""
     name = None if name is None else check_name(name)
     styling.require_controls(file, design.controls)
-    scripts = repertoire.scripts_of(source, design, file.charset)
-    wanted = repertoire.wanted(source, design, file.charset, scripts)
-    limit = wanted if chars is None else with_twins(chars)
+    wanted = repertoire.of(source, design, file.charset, chars)
     progress.begin("Drawing glyphs", 0, 0.3)
-    drawn = making.draw(file, source, design, "".join(char for char in wanted if char in limit))
+    drawn = making.draw(file, source, design, wanted.drawn)
     progress.begin("Tracing outlines", 0.3, 0.55)
     # A blend's weight is that of neither source.
     weighed = {} if design.other or not drawn else source.glyphs
@@ -41,9 +39,11 @@ def finish(
     if design.redraws:
         font = restyling.restyled(source, made, design, name)
     else:
-        font = building.extended(source, made, name)
+        font = building.extended(source, made, name, wanted.chosen)
     given = "".join(source.glyphs)
-    return Completion(font, source, given, font.added, _least_certain(drawn, source, file.charset))
+    kept = {c: glyph for c, glyph in drawn.items() if wanted.chosen is None or c in wanted.chosen}
+    doubtful = _least_certain(kept, source, file.charset)
+    return Completion(font, source, given, font.added, doubtful, wanted)
 
 
 def finish_family(

@@ -1,13 +1,18 @@
 """What completion returns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
+from glyphvae.completion import report
+from glyphvae.completion.repertoire import Repertoire
 from glyphvae.errors import InputError
+from glyphvae.fontfile import original
 from glyphvae.fontfile.destination import check_picture, writing
 from glyphvae.fontfile.font import Font
+from glyphvae.glyphs.languages import set_by
 from glyphvae.sources.source import Source
 
 
@@ -26,11 +31,27 @@ class Completion:
     given: str
     added: str
     least_certain: str
+    repertoire: Repertoire = Repertoire()
+
+    @cached_property
+    def _characters(self) -> set[str]:
+        return set(original.characters(self.tables()))
+
+    @cached_property
+    def languages(self) -> tuple[str, ...]:
+        """The English names of those that the font sets, the most spoken first."""
+        return tuple(dict.fromkeys(language.name for language in set_by(self._characters)))
+
+    @property
+    def missing(self) -> str:
+        """The characters that were asked for, alone or by language, and could not be made."""
+        return "".join(char for char in self.repertoire.asked if char not in self._characters)
 
     @property
     def notes(self) -> list[str]:
-        """What the user should know: how the source was read, and what could not be kept."""
-        return [*self.source.notes, *self.font.notes]
+        """What the user should know: how the source was read, and what is not kept or made."""
+        unset = [name for name in self.repertoire.languages if name not in self.languages]
+        return [*self.source.notes, *self.font.notes, *report.missing_lines(self.missing, unset)]
 
     def save(self, path: str | Path) -> list[str]:
         """Writes the format that the path names, and returns what that format could not keep."""

@@ -14,7 +14,7 @@ from glyphvae.glyphs.scripts import with_twins
 from glyphvae.presets import Preset, stored
 from glyphvae.sources.source import Sight
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECORD_MEMBER = "training.json"
 MODEL_FILE = "model.keras"
 SHIPPED = Path(__file__).parent / "weights" / "default.keras"

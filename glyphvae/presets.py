@@ -76,15 +76,25 @@ class GlyphNetPreset(Preset):
 
 @dataclass(frozen=True)
 class VaePreset(Preset):
-    """The paper's networks, convolutional or dense."""
+    """The paper's dense networks, and what the other autoencoders share with them."""
 
+    architecture: str = "dense"
+    fonts_per_batch: int = 1
     latent_size: int = 32
     embedding_size: int = 32
     targets_per_font: int = 0
 
-    cauchy_weight: float = 1.0
+    cauchy_per: str = "font"
+    cauchy_weight: float = 10_000.0
     cauchy_scale: float = 0.001
     gaussian_weight: float = 0.0
+
+
+@dataclass(frozen=True)
+class ConvolutionalPreset(VaePreset):
+    architecture: str = "convolutional"
+    bare_transposes: int = 0
+    output_scale: float = 0.1
 
 
 @dataclass(frozen=True)
@@ -136,13 +146,15 @@ class FlowPreset(Preset):
 
 
 _KINDS: dict[str, type[Preset]] = {
-    "convolutional": VaePreset,
+    "convolutional": ConvolutionalPreset,
     "dense": VaePreset,
     "attentive": SmallPreset,
     "flow": FlowPreset,
     "glyphnet": GlyphNetPreset,
 }
-_CHOICES = {"optimizer": ("adam", "muon")}
+_CHOICES = {"optimizer": ("adam", "muon"), "cauchy_per": ("font", "coefficient")}
+# What formats 1 and 2 had no field for.
+_BEFORE_FORMAT_3 = {"cauchy_per": "coefficient", "bare_transposes": 2, "output_scale": 1.0}
 _POSITIVE = {
     "width",
     "depth",
@@ -150,6 +162,7 @@ _POSITIVE = {
     "embedding_size",
     "forms",
     "cauchy_scale",
+    "output_scale",
     "fonts_per_batch",
     "learning_rate",
     "steps",
@@ -166,7 +179,7 @@ _BELOW = {
 
 def stored(values: dict[str, Any]) -> Preset:
     """The preset of a model file. Format 1 listed every network's fields for each of them."""
-    return _built(_kind_of(values["architecture"]), values)
+    return _built(_kind_of(values["architecture"]), _BEFORE_FORMAT_3 | values)
 
 
 def _kind_of(architecture: Any) -> type[Preset]:
@@ -197,7 +210,7 @@ def _is_valid(name: str, value: Any, default: Any) -> bool:
 # The columns of the paper's table.
 OBSERVED_COUNTS = (1, 2, 4, 8)
 
-PAPER = VaePreset()
+PAPER = ConvolutionalPreset()
 DEFAULT = SmallPreset(
     name="default",
     optimizer="muon",
@@ -206,6 +219,7 @@ DEFAULT = SmallPreset(
     latent_size=64,
     embedding_size=64,
     forms=4,
+    cauchy_per="coefficient",
     cauchy_weight=0.1,
     cauchy_scale=0.1,
     bernoulli_weight=1.0,
@@ -237,27 +251,23 @@ CAPITALS64 = dataclasses.replace(
     restyled=0.0,
     steps=6500,
 )
-# In a run of minutes the paper's γ = 0.001 loses to nearest neighbour; see docs/paper.md.
-PAPER_FC = dataclasses.replace(
-    PAPER,
+PAPER_FC = VaePreset(
     name="paper-fc",
     observed_counts=OBSERVED_COUNTS,
     optimizer="muon",
     warmup_steps=100,
     decay_share=0.7,
-    architecture="dense",
-    cauchy_scale=0.3,
     fonts_per_batch=64,
-    targets_per_font=8,
     learning_rate=4e-3,
     steps=3000,
 )
-PAPER_SMALL = dataclasses.replace(
-    PAPER_FC,
+PAPER_SMALL = ConvolutionalPreset(
     name="paper-small",
-    architecture="convolutional",
-    width=0.125,
-    cauchy_scale=1.0,
+    observed_counts=OBSERVED_COUNTS,
+    optimizer="muon",
+    warmup_steps=100,
+    decay_share=0.7,
+    width=0.25,
     fonts_per_batch=16,
     targets_per_font=3,
     learning_rate=6e-3,

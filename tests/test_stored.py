@@ -12,14 +12,16 @@ from glyphvae import modelfile
 from glyphvae.corpus import loading
 from glyphvae.glyphs.glyph import stack
 from glyphvae.model import generators, saving
+from glyphvae.presets import PRESETS
 from glyphvae.run_settings import RunSettings
 from glyphvae.training.optimizers import make_optimizer
+from glyphvae.training.recipes import recipe_for
 from glyphvae.training.trainer import train
 
-V1, V2 = (Path(__file__).parent / "stored" / version for version in ("v1", "v2"))
+V1, V2, V3 = (Path(__file__).parent / "stored" / version for version in ("v1", "v2", "v3"))
 EXPECTED = {
     folder / f"{name}.keras": facts
-    for folder in (V1, V2)
+    for folder in (V1, V2, V3)
     for name, facts in json.loads((folder / "expected.json").read_text()).items()
 }
 
@@ -51,7 +53,8 @@ def test_a_stored_packed_model_draws_what_its_checkpoint_did():
 
 @pytest.mark.parametrize("path", EXPECTED, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_stored_checkpoint_keeps_its_weights_its_drawing_and_its_optimiser(path):
-    corpus, file = loading.load(path.parent / "corpus"), modelfile.inspect(path)
+    corpus = loading.load((V1 if path.parent == V1 else V2) / "corpus")
+    file = modelfile.inspect(path)
     model = saving.load(file)
     total = sum(np.abs(weight).sum(dtype=float) for weight in model.get_weights())
     assert total == pytest.approx(EXPECTED[path]["weights"], abs=0.02)
@@ -74,7 +77,12 @@ def test_a_stored_checkpoint_keeps_its_weights_its_drawing_and_its_optimiser(pat
 def test_a_stored_run_resumes(tmp_path):
     (tmp_path / "checkpoints").mkdir()
     stored = shutil.copy(V1 / "paper-fc.keras", tmp_path / "checkpoints" / "step-000000002.keras")
-    preset = modelfile.inspect(stored).preset
-    best = train(loading.load(V1 / "corpus"), preset, RunSettings(tmp_path, steps=3))
-    record = modelfile.inspect(best).record
+    preset, run = modelfile.inspect(stored).preset, RunSettings(tmp_path, steps=3)
+    assert recipe_for(PRESETS["paper-fc"], run) == preset and preset.cauchy_per == "coefficient"
+    record = modelfile.inspect(train(loading.load(V1 / "corpus"), preset, run)).record
     assert record["step"] == 3 and record["seconds"] > 1
+
+
+def test_a_run_from_stored_weights_has_their_decoder_and_todays_likelihood(tmp_path):
+    recipe = recipe_for(PRESETS["paper"], RunSettings(tmp_path, start_from=V1 / "paper.keras"))
+    assert (recipe.bare_transposes, recipe.output_scale, recipe.cauchy_per) == (2, 1, "font")

@@ -62,8 +62,8 @@ class PaperModel(nn.Module):
         last = [*_norm_relu(32), _conv(32, 32), *_norm_relu(32), _conv(32, 1)]
         self.blocks = nn.ModuleList(
             [
-                Block(256, 256, 2, nn.ReLU(), *twice(256)),
-                Block(256, 128, 2, nn.ReLU(), *twice(128)),
+                Block(256, 256, 2, *_norm_relu(256), *twice(256)),
+                Block(256, 128, 2, *_norm_relu(128), *twice(128)),
                 Block(128, 64, 2, *_norm_relu(64), *twice(64)),
                 Block(64, 32, 1, *last),
             ]
@@ -81,7 +81,7 @@ class PaperModel(nn.Module):
         grids = self.seed(self.embedding(wanted)).view(-1, 256, 8, 8)
         for block in self.blocks:
             grids = block(grids, z)
-        return grids.view(*wanted.shape, 64, 64)
+        return grids.view(*wanted.shape, 64, 64) / 10
 
     @torch.inference_mode()
     def complete(self, batch: dict[str, Tensor]) -> Tensor:
@@ -92,7 +92,7 @@ class PaperModel(nn.Module):
         mean, log_variance = self.encode(batch["rasters"], batch["ids"])
         drawn = self.decode(mean + (log_variance / 2).exp() * batch["noise"], batch["wanted"])
         residual = _DCT @ (batch["target_rasters"] - drawn) @ _DCT.T
-        cauchy = torch.log1p((residual / scale) ** 2) + math.log(math.pi * scale)
+        cauchy = 10_000 * torch.log1p((residual**2).sum((1, 2, 3)) / (2 * scale**2))
         kl = (mean**2 + log_variance.exp() - 1 - log_variance) / 2
         return (cauchy.sum() + kl.sum()) / len(mean)
 

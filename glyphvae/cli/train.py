@@ -51,7 +51,8 @@ def _define(values: flags.FlagValues) -> None:
 def _run(values: flags.FlagValues) -> None:
     from glyphvae.corpus import loading
 
-    preset = presets.PRESETS[values.preset].changed(presets.parse_changes(values.set))
+    named, changes = presets.PRESETS[values.preset], presets.parse_changes(values.set)
+    named.changed(changes)  # Refuses a bad setting before the data is read.
     settings = {
         field.name: getattr(values, field.name) for field in dataclasses.fields(RunSettings)
     }
@@ -69,9 +70,11 @@ def _run(values: flags.FlagValues) -> None:
 
     from glyphvae.explore.fitting import fit_if_possible
     from glyphvae.model import packing
+    from glyphvae.training.recipes import recipe_for
     from glyphvae.training.trainer import train
 
-    if best := train(corpus, preset, RunSettings(**settings)):
+    run = RunSettings(**settings)
+    if best := train(corpus, recipe_for(named, run).changed(changes), run):
         packing.pack(best)
         fit_if_possible(corpus, best)
         print(f"The best model is {best}")

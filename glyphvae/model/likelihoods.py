@@ -28,8 +28,22 @@ def dct(images: Tensor) -> Tensor:
     return ops.reshape(ops.matmul(basis.T, rows), ops.shape(images))
 
 
-def dct_cauchy(observed: Tensor, location: Tensor, scale: float) -> Tensor:
-    """-log g(x; x̂, γ), summed over an image's coefficients."""
+def font_cauchy(observed: Tensor, location: Tensor, counted: Tensor, scale: float) -> Tensor:
+    """-log g(x; x̂, γ) less its constant, with one logarithm for a font's `counted` glyphs.
+
+    Shapes:
+        Two of [fonts, glyphs, side, side] and [fonts, glyphs] give [fonts].
+    """
+    squares = ops.sum(ops.square(dct(observed - location)), axis=(-2, -1))
+    return ops.log1p(0.5 * font_total(squares, counted) / scale**2)
+
+
+def font_total(costs: Tensor, counted: Tensor) -> Tensor:
+    return ops.sum(ops.where(counted, costs, 0.0), axis=1)
+
+
+def coefficient_cauchy(observed: Tensor, location: Tensor, scale: float) -> Tensor:
+    """A Cauchy for each DCT coefficient, summed over an image's."""
     residual = dct(observed - location) * (1 / scale)
     constant = math.prod(observed.shape[-2:]) * math.log(math.pi * scale)
     return ops.sum(ops.log(1 + ops.square(residual)), axis=(-2, -1)) + constant

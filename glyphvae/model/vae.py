@@ -76,9 +76,8 @@ class GlyphVAE(FontModel):
         style = self.encode(batch)
         z = style["mean"] + ops.exp(style["log_variance"] / 2) * batch["noise"]
         cost, drawn = self._cost(batch, ops.maximum(batch["wanted"], 0), z, style)
-        log_likelihood = -ops.sum(ops.where(batch["wanted"] >= 0, cost, 0.0), axis=1)
         kl = likelihoods.kl_from_prior(style["mean"], style["log_variance"])
-        return {"loss": kl - log_likelihood, "log_likelihood": log_likelihood, "kl": kl}, drawn
+        return {"loss": kl + cost, "log_likelihood": -cost, "kl": kl}, drawn
 
     def graphs(self) -> dict[str, Graph]:
         def encode(inputs: Tensors) -> Tensors:
@@ -97,12 +96,20 @@ class GlyphVAE(FontModel):
     def _style_inputs(self) -> dict[str, Input]:
         return {"z": Input((1, self.preset.latent_size)), "unit": Input((1,))}
 
-    def _ink_cost(self, ink: Tensor, target: Tensor) -> Tensor:
-        preset, cost = self.preset, 0.0
+    def _ink_cost(self, ink: Tensor, batch: Tensors) -> Tensor:
+        """The preset's Cauchy and Gaussian terms, for each font."""
+        preset, target, counted = self.preset, batch["target_rasters"], batch["wanted"] >= 0
+        cost = ops.zeros_like(target[:, 0, 0, 0])
         if preset.cauchy_weight:
-            cost += preset.cauchy_weight * likelihoods.dct_cauchy(target, ink, preset.cauchy_scale)
+            if preset.cauchy_per == "font":
+                cauchy = likelihoods.font_cauchy(target, ink, counted, preset.cauchy_scale)
+            else:
+                each = likelihoods.coefficient_cauchy(target, ink, preset.cauchy_scale)
+                cauchy = likelihoods.font_total(each, counted)
+            cost += preset.cauchy_weight * cauchy
         if preset.gaussian_weight:
-            cost += preset.gaussian_weight * likelihoods.squared_error(target, ink)
+            squares = likelihoods.font_total(likelihoods.squared_error(target, ink), counted)
+            cost += preset.gaussian_weight * squares
         return cost
 
     def _observe(self, rasters: Tensor, offsets: Tensor, ids: Tensor, observed: Tensor) -> Tensors:
@@ -116,5 +123,5 @@ class GlyphVAE(FontModel):
     def _cost(
         self, batch: Tensors, ids: Tensor, z: Tensor, style: Tensors
     ) -> tuple[Tensor, Tensors]:
-        """-log p(glyph | z) for each target, and what was drawn."""
+        """-log p(targets | z) for each font, and what was drawn."""
         raise NotImplementedError

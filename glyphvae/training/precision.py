@@ -26,6 +26,10 @@ def precision(name: str, preset: Preset = DEFAULT) -> Iterator[None]:
     if name == "auto":
         # Winograd's filtering in float32 beats the library's convolutions in bfloat16.
         name = "mixed_bfloat16" if has_fast_bfloat16() and not cpu_path.suits(preset) else "float32"
+    # A GPU would otherwise round the factors of the float32 last layer and the DCT to ten bits.
+    tf.config.experimental.enable_tensor_float_32_execution(
+        preset.architecture not in ("convolutional", "dense")
+    )
     before = keras.config.dtype_policy()
     keras.config.set_dtype_policy(name)
     try:

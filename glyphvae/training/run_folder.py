@@ -91,8 +91,8 @@ class RunFolder:
         newest = self.path / "checkpoints" / f"step-{progress.step:09}.keras"
         saving.save(model, newest, dataclasses.asdict(progress))
         # Later ones, if any, are damaged, and must not push whole ones out.
-        kept = [path for path in self._checkpoints() if path <= newest][:KEPT_CHECKPOINTS]
-        for path in set(self._checkpoints()) - set(kept):
+        kept = [path for path in self.checkpoints() if path <= newest][:KEPT_CHECKPOINTS]
+        for path in set(self.checkpoints()) - set(kept):
             path.unlink()
 
     def save_best(self, model: FontModel, progress: Progress) -> None:
@@ -108,7 +108,7 @@ class RunFolder:
                     tf.summary.scalar(f"{group}/{name}", value)
 
     def _latest(self) -> modelfile.ModelFile | None:
-        paths = self._checkpoints()
+        paths = self.checkpoints()
         for path in paths:
             try:
                 return modelfile.inspect(path)
@@ -118,5 +118,6 @@ class RunFolder:
                 _log.warning("%s; trying the checkpoint before it", error)
         return None
 
-    def _checkpoints(self) -> list[Path]:
+    def checkpoints(self) -> list[Path]:
+        """Newest first."""
         return sorted(self.path.glob("checkpoints/step-*.keras"), reverse=True)

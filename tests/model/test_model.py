@@ -4,14 +4,16 @@ import zipfile
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from numpy.testing import assert_allclose
-from scipy import fft, stats
+from scipy import fft
 from tiny_models import batch_of, inputs_of, tiny_model
 
 from glyphvae import modelfile
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import CAPITALS
 from glyphvae.model import saving
+from glyphvae.model.paper.networks import convolve_labelled
 from glyphvae.model.small import forms
 from glyphvae.presets import PRESETS, parse_changes
 from glyphvae.training.batches import Batches
@@ -30,6 +32,7 @@ def test_the_paper_preset_has_the_papers_size_and_settings():
     paper = PRESETS["paper"]
     assert round(saving.create(paper, CAPITALS).count_params() / 1e6) == 375
     assert (paper.cauchy_scale, paper.learning_rate, paper.glyph_dropout) == (0.001, 1e-5, 0.7)
+    assert (paper.cauchy_per, paper.cauchy_weight, paper.fonts_per_batch) == ("font", 10_000, 1)
     assert (paper.latent_size, paper.embedding_size, paper.optimizer) == (32, 32, "adam")
 
 
@@ -81,13 +84,12 @@ def test_the_loss_is_the_negative_elbo_at_the_reparameterised_sample(models, cor
         model.embedding(batch["wanted"].clip(0)), mean + deviation * batch["noise"]
     )
     residual = fft.dctn(batch["target_rasters"] - location.numpy(), axes=(2, 3), norm="ortho")
-    likelihood = stats.cauchy.logpdf(residual, scale=0.001).sum(axis=(2, 3)) * (
-        batch["wanted"] >= 0
-    )
+    squares = ((residual**2).sum(axis=(2, 3)) * (batch["wanted"] >= 0)).sum(axis=1)
+    cost = 10_000 * np.log(1 + squares / (2 * 0.001**2))
     kl = (-np.log(deviation) + (deviation**2 + mean**2 - 1) / 2).sum(axis=1)
     terms = model.test_step(batch)
     assert float(terms["kl"]) == pytest.approx(kl.mean(), rel=1e-4)
-    assert float(terms["loss"]) == pytest.approx((kl - likelihood.sum(axis=1)).mean(), rel=1e-4)
+    assert float(terms["loss"]) == pytest.approx((kl + cost).mean(), rel=1e-6)
 
 
 @pytest.mark.parametrize("name", [*VAES, "glyphnet"])
@@ -108,6 +110,25 @@ def test_fit_lowers_the_loss_and_moves_every_weight(name, corpus):
     assert losses.history["loss"][-1] < losses.history["loss"][0]
     pairs = zip(model.trainable_weights, before, strict=True)
     assert [w.path for w, old in pairs if w.ndim > 1 and np.array_equal(w.numpy(), old)] == []
+
+
+@pytest.mark.parametrize("name", ["paper", "paper-fc"])
+def test_the_papers_last_layer_is_float32_in_mixed_precision(name, models, corpus):
+    with precision("mixed_bfloat16", models[name].preset):
+        mixed = saving.create(models[name].preset, corpus.charset)
+        assert not tf.config.experimental.tensor_float_32_execution_enabled()
+    ink = mixed.negative_elbo(batch_of(mixed, corpus))[1]["output"].numpy()
+    assert (ink != ink.astype("bfloat16").astype("float32")).mean() > 0.9
+
+
+def test_a_label_is_convolved_as_its_constant_planes_would_be():
+    rng = np.random.default_rng(0)
+    pixels, labels, kernel = (
+        rng.standard_normal(shape, np.float32) for shape in ((2, 64, 64), (2, 3), (5, 5, 4, 6))
+    )
+    planes = np.concatenate([pixels[..., None], np.tile(labels[:, None, None], (64, 64, 1))], -1)
+    expected = keras.ops.conv(planes, kernel, padding="same")
+    assert_allclose(convolve_labelled(pixels, labels, kernel), expected, atol=1e-4)
 
 
 def plan_of(sketches, priors):

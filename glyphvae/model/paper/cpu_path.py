@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import keras
-import numpy as np
 import tensorflow as tf
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.paper import winograd
-from glyphvae.model.paper.networks import ConvolutionalDecoder, PaperEncoder
+from glyphvae.model.paper.networks import ConvolutionalDecoder, PaperEncoder, convolve_labelled
 from glyphvae.model.tensors import Tensor, merge_fonts
 from glyphvae.presets import Preset
 
@@ -55,7 +54,8 @@ def _encode(layers: Sequence[keras.Layer], rasters: Tensor, embedded: Tensor) ->
     @tf.recompute_grad
     def features(pixels: Tensor, labels: Tensor, *shared: Tensor) -> Tensor:
         weights = iter(shared)
-        grid, bias = _convolve_labelled(pixels, labels, next(weights)), next(weights)
+        grid = swap_layout(convolve_labelled(pixels, labels, next(weights)))
+        bias = next(weights)
         return swap_layout(_run(layers[1:], weights, grid, bias), back=True)
 
     shared = _weights(layers)
@@ -128,17 +128,6 @@ def _block(transposed: HyperConvTranspose, refiner: keras.Sequential) -> Callabl
 
 def _weights(layers: Sequence[keras.Layer]) -> list[Tensor]:
     return [tf.convert_to_tensor(weight) for layer in layers for weight in layer.weights]
-
-
-def _convolve_labelled(pixels: Tensor, labels: Tensor, kernel: Tensor) -> Tensor:
-    """A constant plane adds to each pixel those of its taps that fall inside the grid."""
-    side, filters = pixels.shape[1], kernel.shape[-1]
-    reached = np.arange(side)[:, None] + np.arange(winograd.TAPS) - winograd.TAPS // 2
-    inside = ((reached >= 0) & (reached < side)).astype(np.float32)
-    taps = tf.reshape(labels @ kernel[:, :, 1:], (winograd.TAPS**2, -1))
-    reach = np.kron(inside, inside[winograd.dealt(side)])
-    planes = tf.reshape(tf.matmul(reach, taps), (side, side, -1, filters))
-    return planes + swap_layout(tf.nn.conv2d(pixels[..., None], kernel[:, :, :1], 1, "SAME"))
 
 
 def _run(

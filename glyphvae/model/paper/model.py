@@ -10,7 +10,7 @@ from glyphvae.model.paper import cpu_path
 from glyphvae.model.paper.networks import ConvolutionalDecoder, DenseDecoder, PaperEncoder
 from glyphvae.model.tensors import Tensor, Tensors
 from glyphvae.model.vae import IDS, GlyphVAE
-from glyphvae.presets import VaePreset
+from glyphvae.presets import ConvolutionalPreset, VaePreset
 
 
 @keras.saving.register_keras_serializable("glyphvae")
@@ -20,9 +20,12 @@ class PaperVAE(GlyphVAE):
     def __init__(self, preset: VaePreset, charset: str, **kwargs: Any) -> None:
         super().__init__(preset, charset, **kwargs)
         fast = cpu_path.suits(preset, keras.config.dtype_policy().compute_dtype)
-        decoder = DenseDecoder if preset.architecture == "dense" else ConvolutionalDecoder
         self.encoder = (cpu_path.Encoder if fast else PaperEncoder)(preset)
-        self.decoder = (cpu_path.Decoder if fast else decoder)(preset)
+        self.decoder = (
+            (cpu_path.Decoder if fast else ConvolutionalDecoder)(preset)
+            if isinstance(preset, ConvolutionalPreset)
+            else DenseDecoder(preset)
+        )
 
     def graphs(self) -> dict[str, Graph]:
         def plan(inputs: Tensors) -> Tensors:
@@ -40,11 +43,11 @@ class PaperVAE(GlyphVAE):
         return self.encoder(rasters, self.embedding(ids), observed)
 
     def _reconstruct(self, z: Tensor, ids: Tensor, memory: Tensors | None) -> tuple[Tensor, Tensor]:
-        ink = ops.cast(self.decoder(self.embedding(ids), z), "float32")
+        ink = self.decoder(self.embedding(ids), z)
         return ops.clip(ink, 0, 1), ops.zeros((*ops.shape(ids), 5))
 
     def _cost(
         self, batch: Tensors, ids: Tensor, z: Tensor, style: Tensors
     ) -> tuple[Tensor, Tensors]:
-        ink = ops.cast(self.decoder(self.embedding(ids), z, training=True), "float32")
-        return self._ink_cost(ink, batch["target_rasters"]), {"output": ink}
+        ink = self.decoder(self.embedding(ids), z, training=True)
+        return self._ink_cost(ink, batch), {"output": ink}

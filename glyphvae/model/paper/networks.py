@@ -3,27 +3,42 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
 from glyphvae.model.layers.hyper_conv_transpose import HyperConvTranspose
 from glyphvae.model.layers.masked_set_max_pooling import MaskedSetMaxPooling
 from glyphvae.model.tensors import Shape, Tensor, Tensors, each_glyph, merge_fonts, split_fonts
-from glyphvae.presets import VaePreset
+from glyphvae.presets import ConvolutionalPreset, VaePreset
 
-_SIZE, _HIDDEN = VaePreset.raster_size, 128
+_SIZE, _HIDDEN, _TAPS = VaePreset.raster_size, 128, 5
 
 
 def _dense(*sizes: int) -> list[keras.Layer]:
     return [keras.layers.Dense(size, "relu", kernel_initializer="he_normal") for size in sizes]
 
 
-def _conv(filters: int, initializer: Any = "glorot_uniform") -> keras.Layer:
-    return keras.layers.Conv2D(filters, 5, padding="same", kernel_initializer=initializer)
+def _conv(filters: int, dtype: str | None = None) -> keras.Layer:
+    return keras.layers.Conv2D(filters, _TAPS, padding="same", dtype=dtype)
 
 
 def _norm_relu() -> list[keras.Layer]:
     instance_norm = keras.layers.GroupNormalization(-1, epsilon=1e-5, center=False, scale=False)
     return [instance_norm, keras.layers.ReLU()]
+
+
+def convolve_labelled(pixels: Tensor, labels: Tensor, kernel: Tensor) -> Tensor:
+    """The convolution of glyphs beside their labels as constant planes, without making the planes.
+
+    A constant plane adds to each pixel those of its taps that fall inside the grid.
+    """
+    reached = np.arange(_SIZE)[:, None] + np.arange(_TAPS) - _TAPS // 2
+    inside = ((reached >= 0) & (reached < _SIZE)).astype(np.float32)
+    taps = ops.einsum("gl,yxlf->gyxf", labels, kernel[:, :, 1:])
+    reach = ops.cast(np.kron(inside, inside), taps.dtype)
+    planes = ops.matmul(reach, ops.reshape(taps, (-1, _TAPS**2, kernel.shape[-1])))
+    ink = ops.conv(pixels[..., None], kernel[:, :, :1], padding="same")
+    return ink + ops.reshape(planes, ops.shape(ink))
 
 
 class PaperEncoder(keras.layers.Layer):
@@ -58,12 +73,14 @@ class PaperEncoder(keras.layers.Layer):
 
     def _features(self, rasters: Tensor, embedded: Tensor) -> Tensor:
         pixels, labels = merge_fonts(rasters), merge_fonts(embedded)
-        if self.convolutional:
-            planes = ops.tile(labels[:, None, None], (1, _SIZE, _SIZE, 1))
-            glyphs = ops.concatenate([pixels[..., None], planes], axis=-1)
-        else:
-            glyphs = ops.concatenate([ops.reshape(pixels, (-1, _SIZE * _SIZE)), labels], axis=-1)
-        return self.per_glyph(glyphs)
+        if not self.convolutional:
+            flat = ops.reshape(pixels, (-1, _SIZE * _SIZE))
+            return self.per_glyph(ops.concatenate([flat, labels], axis=-1))
+        first, *others = self.per_glyph.layers
+        grid = convolve_labelled(pixels, labels, first.kernel) + first.bias
+        for layer in others:
+            grid = layer(grid)
+        return grid
 
 
 class DenseDecoder(keras.layers.Layer):
@@ -72,7 +89,10 @@ class DenseDecoder(keras.layers.Layer):
     def __init__(self, preset: VaePreset, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         hidden = _dense(*[preset.channels(_HIDDEN)] * 5)
-        output = [keras.layers.Dense(_SIZE * _SIZE), keras.layers.Reshape((_SIZE, _SIZE))]
+        output = [
+            keras.layers.Dense(_SIZE * _SIZE, dtype="float32"),
+            keras.layers.Reshape((_SIZE, _SIZE), dtype="float32"),
+        ]
         self.mlp = keras.Sequential(hidden + output)
 
     def call(self, embedded: Tensor, z: Tensor) -> Tensor:
@@ -84,14 +104,15 @@ class ConvolutionalDecoder(keras.layers.Layer):
     """The character enters as a coarse grid, and the font only through the filters.
 
     F128-R-F16384-R-H
-    T256,2,1-R-C256-I-R-C256-I-R
-    T128,2,1-R-C128-I-R-C128-I-R
+    T256,2,1-I-R-C256-I-R-C256-I-R
+    T128,2,1-I-R-C128-I-R-C128-I-R
     T64,2,1-I-R-C64-I-R-C64-I-R
-    T32,1,0-I-R-C32-I-R-C1
+    T32,1,0-I-R-C32-I-R-C1, divided by 10
     """
 
-    def __init__(self, preset: VaePreset, **kwargs: Any) -> None:
+    def __init__(self, preset: ConvolutionalPreset, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.output_scale = preset.output_scale
         sizes = [preset.channels(size) for size in (256, 128, 64, 32)]
         self.seed = keras.Sequential(
             [*_dense(_HIDDEN, 8 * 8 * sizes[0]), keras.layers.Reshape((8, 8, sizes[0]))]
@@ -102,12 +123,8 @@ class ConvolutionalDecoder(keras.layers.Layer):
         ]
         self.refiners = []
         for block, size in enumerate(sizes):
-            start = [keras.layers.ReLU()] if block < 2 else _norm_relu()
-            end = (
-                [_conv(size), *_norm_relu()]
-                if block < 3
-                else [_conv(1, keras.initializers.RandomNormal(stddev=0.01))]
-            )
+            start = [keras.layers.ReLU()] if block < preset.bare_transposes else _norm_relu()
+            end = [_conv(size), *_norm_relu()] if block < 3 else [_conv(1, "float32")]
             self.refiners.append(keras.Sequential([*start, _conv(size), *_norm_relu(), *end]))
 
     def build(self, embedded_shape: Shape, z_shape: Shape) -> None:
@@ -120,7 +137,7 @@ class ConvolutionalDecoder(keras.layers.Layer):
 
     def call(self, embedded: Tensor, z: Tensor, training: bool = False) -> Tensor:
         grid = split_fonts(self.seed(merge_fonts(embedded)), embedded)
-        return self._refined(grid, z, training)
+        return self.output_scale * self._refined(grid, z, training)
 
     def _refined(self, grid: Tensor, z: Tensor, training: bool) -> Tensor:
         for transposed, refiner in zip(self.transposed, self.refiners, strict=True):

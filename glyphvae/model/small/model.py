@@ -147,11 +147,11 @@ class SmallVAE(GlyphVAE):
         if self.preset.warp:
             logits, flow_cost = self.warp(output, target)
             cost += flow_cost + anchor(ops.sigmoid(output), target)
-        cost += self._ink_cost(ops.sigmoid(logits), target)
         if self.preset.bernoulli_weight:
             pixels = ops.sum(likelihoods.bernoulli(target, logits), axis=(-2, -1))
             cost += self.preset.bernoulli_weight * pixels
-        return cost, {"output": output, "code": code}
+        cost = likelihoods.font_total(cost, batch["wanted"] >= 0)
+        return cost + self._ink_cost(ops.sigmoid(logits), batch), {"output": output, "code": code}
 
     def _propose(self, z: Tensor, ids: Tensor, memory: Tensors) -> Tensors:
         return self.planner(ids, self.embedding(ids), z, memory)

@@ -170,26 +170,32 @@ def cropped(path: Path, **sides: float) -> Path:
     return pathops.op(path, rectangle(*window), pathops.PathOp.INTERSECTION)
 
 
-def chords(path: Path) -> np.ndarray:
-    """The contours as short straight lines: an array of line × end × (x, y)."""
-    cubics: list[tuple[float, ...]] = []
+def cubics(path: Path) -> list[list[tuple[float, ...]]]:
+    """Each contour's segments, as the x and y of four points. A line's handles are on its ends."""
+    contours: list[list[tuple[float, ...]]] = []
     start = here = (0.0, 0.0)
     # An open contour fills as if it were closed.
     for verb, points in chain(path, [(PathVerb.MOVE, [start])]):
         if verb is PathVerb.MOVE:
             if here != start:
-                cubics.append((*here, *here, *start, *start))
+                contours[-1].append((*here, *here, *start, *start))
             start = here = points[0]
+            contours.append([])
             continue
         end = points[-1] if points else start
         if verb is PathVerb.CUBIC:
-            cubics.append((*here, *points[0], *points[1], *end))
+            contours[-1].append((*here, *points[0], *points[1], *end))
         elif verb is PathVerb.QUAD:
-            cubics.append(sum(_raised(here, *points), here))
-        else:
-            cubics.append((*here, *here, *end, *end))
+            contours[-1].append(sum(_raised(here, *points), here))
+        elif end != here:
+            contours[-1].append((*here, *here, *end, *end))
         here = end
-    samples = _BERNSTEIN @ np.reshape(cubics, (-1, 4, 2))
+    return [contour for contour in contours if contour]
+
+
+def chords(path: Path) -> np.ndarray:
+    """The contours as short straight lines: an array of line × end × (x, y)."""
+    samples = _BERNSTEIN @ np.reshape(list(chain(*cubics(path))), (-1, 4, 2))
     return np.stack([samples[:, :-1], samples[:, 1:]], axis=2).reshape(-1, 2, 2)
 
 

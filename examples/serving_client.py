@@ -89,7 +89,7 @@ def main(arguments: list[str] | None = None) -> None:
         made = {char: glyph._replace(metrics=boxes[char]) for char, glyph in made.items()}
         if all(isinstance(glyph, Glyph) for glyph in made.values()):
             made = mend(source.glyphs, made)
-        outlines = outlining.weighted(source.glyphs, made, source.units_per_em, 0)
+        outlines = outlining.outlined(source, made, Design())
         font = building.extended(source, outlines, None)
         font.save(options.out)
     except (InputError, OSError) as error:

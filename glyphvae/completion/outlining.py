@@ -1,27 +1,54 @@
-"""From what a generator drew to outlines of the right weight."""
+"""From what a generator drew to outlines that have the given letters' weight and parts."""
 
 from collections.abc import Mapping
 
+from glyphvae.completion.design import Design
+from glyphvae.finishing.sharing.share import shared
+from glyphvae.finishing.traits import effects
 from glyphvae.finishing.weight import matched
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Field, Glyph
 from glyphvae.glyphs.outline import Outline
+from glyphvae.sources.source import Source
 from glyphvae.tracing.trace import trace_each
 
 _MOST_WEIGHED = 16
+# Between them these have most of an alphabet's parts. Others fill the places that they leave.
+_BEST_LENDERS = "HnodlvaOEpAc" + "НнобОЕрАс" + "ΗηοΟ"
+_MOST_LENDERS = 14
 
 
 def traced(drawn: Mapping[str, Glyph | Field], units_per_em: int) -> dict[str, Outline]:
     return dict(zip(drawn, trace_each(drawn.values(), units_per_em), strict=True))
 
 
-def weighted(
-    given: Mapping[str, Glyph], drawn: Mapping[str, Glyph | Field], units_per_em: int, bolder: float
+def outlined(
+    source: Source, drawn: Mapping[str, Glyph | Field], design: Design
 ) -> dict[str, Outline]:
-    """`traced`, with strokes that are e to the `bolder` times those of `given`."""
-    outlines = traced(drawn, units_per_em)
+    em = source.units_per_em
+    outlines = traced(drawn, em)
     # Pixels and dots must stay on their grid.
-    if any(isinstance(glyph, Glyph) and glyph.raster.dtype == bool for glyph in drawn.values()):
+    if not drawn or any(isinstance(g, Glyph) and g.raster.dtype == bool for g in drawn.values()):
         return outlines
-    weighed = {char: given[char] for char in most_telling("".join(given), _MOST_WEIGHED)}
-    return matched(traced(weighed, units_per_em), outlines, bolder)
+    # A blend's weight is that of neither source.
+    weighed = "" if design.other else most_telling("".join(source.glyphs), _MOST_WEIGHED)
+    # As the model saw them, since a rough edge would count as a thin stroke.
+    seen = traced({char: source.glyphs[char] for char in weighed}, em)
+    outlines = matched(seen, outlines, design.controls.change[0])
+    if not design.other and effects.find(source.glyphs):
+        return outlines
+    # Letters that are about to be restyled are no model, so the made ones agree among themselves.
+    return shared({} if design.redraws else _lenders(source), outlines, em)
+
+
+def _lenders(source: Source) -> dict[str, Outline]:
+    """Given letters and digits, as exactly as the source has them."""
+    exact = source.outlines | source.own
+    chars = "".join(char for char in source.glyphs if char in exact and char.isalnum())
+    best = [char for char in _BEST_LENDERS if char in chars]
+    chosen = [*dict.fromkeys([*best, *most_telling(chars, _MOST_LENDERS)])][:_MOST_LENDERS]
+    drawings = {char: exact[char] for char in chosen}
+    pictures = traced(
+        {c: d for c, d in drawings.items() if isinstance(d, Glyph)}, source.units_per_em
+    )
+    return {c: d if isinstance(d, Outline) else pictures[c] for c, d in drawings.items()}

@@ -32,9 +32,7 @@ def finish(
     progress.begin("Drawing glyphs", 0, 0.3)
     drawn = making.draw(file, source, design, wanted.drawn)
     progress.begin("Tracing outlines", 0.3, 0.55)
-    # A blend's weight is that of neither source.
-    weighed = {} if design.other or not drawn else source.glyphs
-    made = outlining.weighted(weighed, drawn, source.units_per_em, design.controls.change[0])
+    made = outlining.outlined(source, drawn, design)
     progress.begin("Building the font", 0.55, 1)
     if design.redraws:
         font = restyling.restyled(source, made, design, name)

@@ -7,6 +7,7 @@ from pathlib import Path
 from glyphvae.errors import InputError
 from glyphvae.files import at_home
 from glyphvae.glyphs.glyph import Glyph
+from glyphvae.glyphs.outline import Outline
 from glyphvae.sources import documents
 from glyphvae.sources.fonts import catalogue, composites, faces
 from glyphvae.sources.fonts.draft import GLYPHS_SUFFIXES, UFO_SUFFIXES, Draft
@@ -97,5 +98,11 @@ def _read_font(
         char: Glyph(glyph.raster, glyph.metrics.scaled(face.units_per_em))
         for char, glyph in face.glyphs(*sight).items()
     }
+    em = face.units_per_em
+    outlines = {
+        char: Outline(face.path_of(char).transform(em, 0, 0, em), glyph.metrics.advance)
+        for char, glyph in glyphs.items()
+        if char.isalnum()
+    }
     glyphs = composites.as_meant(glyphs, data, *sight, draft.waiting if draft else ())
-    return Source(path, face.units_per_em, glyphs, compiled=compiled, draft=draft)
+    return Source(path, em, glyphs, compiled=compiled, draft=draft, outlines=outlines)

@@ -35,6 +35,7 @@ class Source:
         proof: For a picture, what was read as which character.
         compiled: For a UFO, the font file that it makes.
         draft: A designer's source, to which made glyphs can be added.
+        outlines: For a font file, the curves of the letters and digits in `glyphs`.
     """
 
     path: Path
@@ -49,6 +50,7 @@ class Source:
     notes: tuple[str, ...] = ()
     draft: Draft | None = None
     others: tuple[Path, ...] = ()
+    outlines: dict[str, Outline] = field(default_factory=dict)
 
     @property
     def paths(self) -> list[Path]:

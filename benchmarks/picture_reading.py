@@ -17,7 +17,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from glyphvae.errors import InputError
 from glyphvae.sources.pictures.decoding import decode
-from glyphvae.sources.pictures.lettering import read_lettering
+from glyphvae.sources.pictures.kinds import read_pictures
 from glyphvae.sources.pictures.proof import label_font, stacked
 from glyphvae.sources.source import Source
 
@@ -63,7 +63,7 @@ def main() -> None:
         chars = set("".join(row["text"].replace("\\n", " ").split()))
         picture, source, start = decode(path), None, time.process_time()
         try:
-            source = read_lettering(path, picture, text)
+            source = read_pictures([path], [text])
             said, proof = f"{len(source.own)}/{len(chars)}", source.proof
             said += "".join(f" | {n.split(': ', 1)[1]}" for n in source.notes if n[:4] != "Kept")
             counts.update(read=1, kept=len(source.own), of=len(chars))

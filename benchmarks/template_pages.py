@@ -35,9 +35,7 @@ TOLERANCE = 0.5 * layout.DOTS_PER_MM
 def sizes(page: np.ndarray) -> dict[str, np.ndarray]:
     found = read_page(Path("page"), pages.in_colour(page))
     letters = found.letters if found else []
-    return {
-        char: np.array([glyph.metrics.width, glyph.metrics.height]) for char, glyph, _ in letters
-    }
+    return {char: np.array([glyph.metrics.width, glyph.metrics.height]) for char, glyph in letters}
 
 
 def main() -> None:

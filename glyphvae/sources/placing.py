@@ -146,6 +146,11 @@ def first_and_alternates(
     return {c: each[0] for c, each in drawings.items()}, {c: r for c, r in rest.items() if r}
 
 
+def family_of(path: Path) -> str:
+    words = "".join(c if c.isalnum() else " " for c in path.resolve().stem).split()
+    return " ".join(word[0].upper() + word[1:] for word in words)[:31].strip() or "Untitled"
+
+
 def source_of(
     path: Path,
     own: Mapping[str, Drawing],
@@ -159,15 +164,13 @@ def source_of(
     for char, box in ((c, drawing.metrics) for c in each for drawing in each[c]):
         if not np.abs([*box[:4], np.nan_to_num(box.advance)]).max() < _MAX_EMS * UNITS_PER_EM:
             raise InputError(f"{path}: {char!r} is out of all proportion to a letter")
-    words = "".join(c if c.isalnum() else " " for c in path.resolve().stem).split()
-    family = " ".join(word[0].upper() + word[1:] for word in words)[:31].strip()
     first, others = first_and_alternates(each)
     return Source(
         path,
         UNITS_PER_EM,
         {},
         first,
-        family or "Untitled",
+        family_of(path),
         proof,
         alternates=others,
         spacing=spacing or Spacing(),

@@ -9,6 +9,7 @@ from PIL import Image
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
 from glyphvae.sources.fonts.draft import Draft
+from glyphvae.sources.pictures.sightings import Proof
 from glyphvae.sources.spacing import Spacing
 
 
@@ -33,6 +34,7 @@ class Source:
         notes: What the user should know of how the source was read, a line each.
         others: The further pictures that it was read from, beside `path`.
         proof: For a picture, what was read as which character.
+        proofs: The same as data, page by page.
         compiled: For a UFO, the font file that it makes.
         draft: A designer's source, to which made glyphs can be added.
         outlines: For a font file, the curves of the letters and digits in `glyphs`.
@@ -51,6 +53,7 @@ class Source:
     draft: Draft | None = None
     others: tuple[Path, ...] = ()
     outlines: dict[str, Outline] = field(default_factory=dict)
+    proofs: tuple[Proof, ...] = ()
 
     @property
     def paths(self) -> list[Path]:

@@ -17,7 +17,8 @@ from glyphvae.cli.main import main
 from glyphvae.errors import InputError
 from glyphvae.sources import reading, scans
 from glyphvae.sources.template import characters, layout
-from glyphvae.sources.template.reading import read_page, source_of_pages
+from glyphvae.sources.template.pages import source_of_pages
+from glyphvae.sources.template.reading import read_page
 
 WRITTEN = "HgyELo7,"
 PATH = Path("page.png")
@@ -68,7 +69,7 @@ def test_ink_that_runs_into_the_next_box_is_left_out_and_named():
 
 def test_a_descender_may_leave_its_box():
     page = cv2.line(pages.filled_in(""), (1300, 500), (1300, 690), 30, 9)
-    ((char, glyph, _),) = page_of(page).letters
+    ((char, glyph),) = page_of(page).letters
     assert char == "g" and glyph.metrics.height == pytest.approx(200, abs=4)
 
 

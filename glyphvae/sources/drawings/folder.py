@@ -1,7 +1,8 @@
-"""A folder with one picture or SVG a character, or with the pages of a template."""
+"""A folder with one picture or SVG a character, or with photos of lettering or a template."""
 
 import logging
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,9 @@ from glyphvae.sources.drawings.svg import read_svg
 from glyphvae.sources.names import characters_named
 from glyphvae.sources.pictures import decoding
 from glyphvae.sources.pictures.ink import coverage, shrunk
+from glyphvae.sources.pictures.kinds import MAX_PICTURES, read_pictures, shows_lettering
 from glyphvae.sources.placing import UNITS_PER_EM, Drawing
 from glyphvae.sources.source import Source
-from glyphvae.sources.template.layout import MAX_PAGES
-from glyphvae.sources.template.reading import Page, read_page, source_of_pages
 
 _LARGEST_SIDE = 2000
 _SAME_SCALE = 0.15  # The most by which crops from one page differ from the usual proportions.
@@ -39,8 +39,9 @@ class _Canvas(NamedTuple):
 
 def read_folder(folder: Path) -> Source:
     named = _named_pictures(folder)
-    if pages := _template_pages(named):
-        return source_of_pages(folder, pages)
+    if photos := _photos_of_lettering(named):
+        source = read_pictures(photos, [None] * len(photos))
+        return replace(source, path=folder, others=tuple(photos), family=placing.family_of(folder))
     # SVGs and pictures have units of their own, so each kind is placed by itself.
     kinds: dict[bool, dict[str, _Canvas]] = {}
     for char, path in _drawing_files(folder, named).items():
@@ -67,22 +68,24 @@ def _named_pictures(folder: Path) -> dict[Path, str | None]:
     return dict(zip(paths, characters_named([path.stem for path in paths]), strict=True))
 
 
-def _template_pages(named: Mapping[Path, str | None]) -> list[Page]:
-    """If the folder holds photos of a template. `1.jpg` is then a page, and not a digit."""
-    pages: list[Page] = []
-    if any(
-        path.suffix.lower() == ".svg" or not (char or "0").isdigit() for path, char in named.items()
-    ):
-        return pages
-    for path in named:
-        if not (page := read_page(path, decoding.decode(path))):
-            if not pages:
-                break
-            raise InputError(f"{path}: not a template page, as the pictures before it are")
-        if len(pages) == MAX_PAGES:
-            raise InputError(f"{path.parent}: more than the limit of {MAX_PAGES} pages")
-        pages.append(page)
-    return pages
+def _photos_of_lettering(named: Mapping[Path, str | None]) -> list[Path]:
+    """If the folder holds words or a template. `1.jpg` is then a page, and not a digit."""
+    paths = [path for path, char in named.items() if char] or list(named)
+    # Among many drawings only the first is looked at, which tells a long scan from an alphabet.
+    photos = [
+        path
+        for path in paths[: MAX_PICTURES if len(paths) <= MAX_PICTURES else 1]
+        if shows_lettering(path)
+    ]
+    if not photos:
+        return []
+    if len(photos) < len(paths) <= MAX_PICTURES:
+        other = next(path for path in paths if path not in photos)
+        raise InputError(
+            f"{photos[0]}: shows words or a template, and {other.name} does not; "
+            "a folder holds either such photos or one picture a character"
+        )
+    return list(named)
 
 
 def _drawing_files(folder: Path, named: Mapping[Path, str | None]) -> dict[str, Path]:

@@ -25,18 +25,21 @@ def chosen(instances: Mapping[str, Sequence[Cutout]]) -> dict[str, list[Cutout]]
     # One odd letter in a logo is an ornament, and not a way of writing.
     is_typeset = all(found[0].is_typeset for found in kept.values())
     is_print = alternates < (2 * repeats + 2 if is_typeset else repeats)
-    return {char: found[:1] if is_print else found for char, found in kept.items()}
+    return {
+        char: [best, *(one for one in others if one.letter.is_insisted or not is_print)]
+        for char, (best, *others) in kept.items()
+    }
 
 
 def _ranked(instances: Sequence[Cutout]) -> list[Cutout]:
-    """Clear ones first, of the usual size, from the largest row."""
+    """The user's picks first; then clear ones, of the usual size, from the largest row."""
     usual = np.median([_size(cutout) for cutout in instances], axis=0)
 
     def merit(cutout: Cutout) -> float:
         oddity = np.abs(_size(cutout) - usual).sum()
         return 0.3 * cutout.letter.shape - 3 * oddity + 4 * np.log(cutout.em)
 
-    return sorted(instances, key=merit, reverse=True)
+    return sorted(instances, key=lambda one: (one.letter.is_insisted, merit(one)), reverse=True)
 
 
 def _different(ranked: list[Cutout]) -> tuple[list[Cutout], int]:
@@ -48,7 +51,10 @@ def _different(ranked: list[Cutout]) -> tuple[list[Cutout], int]:
             break
         mask = _mask(cutout)
         least = _GRID * max(_LEAST_DIFFERENCE, _LEAST_PIXELS / cutout.em)
-        if any(_distance(mask, other) <= least for other in masks):
+        if cutout.letter.is_insisted:
+            kept.append(cutout)
+            masks.append(mask)
+        elif any(_distance(mask, other) <= least for other in masks):
             repeats += 1
         elif (
             not cutout.letter.cut

@@ -1,34 +1,25 @@
-"""A picture of a word or some lines: the letters in it that are sure, and how they are spaced."""
+"""Reading a picture of a word or some lines: its way up, its rows, and which letters are sure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from glyphvae.errors import InputError, Mismatch
-from glyphvae.sources import placing
-from glyphvae.sources.pictures import instances, lines, report, transcript
-from glyphvae.sources.pictures.choices import AS_READ, Choices
-from glyphvae.sources.pictures.doubts import JOINED, is_legible, judge, seems_foreign
+from glyphvae.sources.pictures import lines, transcript
+from glyphvae.sources.pictures.doubts import is_legible, judge, seems_foreign
 from glyphvae.sources.pictures.matching import FINE, Letter, Row, match
-from glyphvae.sources.pictures.measuring import spacing_of
 from glyphvae.sources.pictures.ocr import Mark
 from glyphvae.sources.pictures.pieces import pieces_of
-from glyphvae.sources.pictures.setting import Curves, Cutout, set_rows
+from glyphvae.sources.pictures.setting import Curves
 from glyphvae.sources.pictures.strokes import INKINGS, Strip, straight_strip_of, strip_of
 from glyphvae.sources.pictures.transcript import Token
-from glyphvae.sources.source import Source
+from glyphvae.sources.pictures.views import View
 
 _LEAST_AGREEMENT, _CLEAR_AGREEMENT = 0.55, 0.9
 _BENEFIT = 1.25  # Of the doubt, for the way up that the picture came.
+_LINES_COUNTED = 6
 _ENOUGH_READ = 250  # Characters, after which the rest of a page is passed over if there is no text.
-_ENOUGH_FIRM = 4  # With so many letters, none is a makeshift.
-_ENOUGH_WHOLE = 8  # With so many letters that stand apart, only plain ones are cut out.
-
-
-class Blank(InputError):
-    """A picture has nothing to give, which is no fault in one page of several."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,10 @@ class Reading:
     said: list[list[Token]]
     agreement: float
     has_ink: bool
+
+    @property
+    def fits(self) -> bool:
+        return self.has_ink and self.agreement >= _LEAST_AGREEMENT
 
     @property
     def letters(self) -> list[Letter]:
@@ -56,84 +51,50 @@ class Reading:
         return sum(token.mark.confidence for line in self.said for token in line if token.mark)
 
 
+class Lettering(NamedTuple):
+    """A page that has been read.
+
+    Attributes:
+        typed: The lines of the user's text that are for this page; None if there is no text.
+        curves: For an SVG, what stands in for tracing.
+    """
+
+    view: View
+    reading: Reading
+    typed: list[list[Token]] | None
+    curves: Curves | None
+
+
 def read_lettering(
-    path: Path,
+    view: View,
     picture: np.ndarray,
     text: str | None,
-    choices: Choices = AS_READ,
+    keep: str = "",
     curves: Curves | None = None,
     is_one_of_many: bool = False,
-) -> Source:
-    """The sure letters, with notes and a proof that say which they are.
+) -> Lettering:
+    """The slow half of reading a picture; `keeping.py` has the quick half.
 
     Args:
         text: What the picture says, if known.
-        curves: For an SVG, what stands in for tracing.
+        keep: Characters that count as found, however they look.
         is_one_of_many: The picture is a page, and may hold only some of the text's lines.
     """
-    typed = None if text is None else transcript.typed(path, text)
+    typed = None if text is None else transcript.typed(view.blank.path, text)
     if typed and is_one_of_many:
-        typed = transcript.rows_among(typed, _best_reading(picture, None, "").said)
+        untyped = _best_reading(picture, None, "")
+        typed = transcript.rows_among(typed, untyped.said)
         if not typed:
-            raise Blank(f"{path}: the text does not fit any page")
-    reading = _best_reading(picture, typed, choices.keep)
-    if not reading.has_ink:
-        raise Blank(f"{path}: found no lettering; the picture is blank or its writing too faint")
-    if reading.agreement < _LEAST_AGREEMENT:
-        for letter in reading.letters:
-            letter.doubt = letter.doubt or "is in a text that does not fit"
-        raise _refusal(path, report.misfit(reading.said, typed is not None), reading)
-    _overrule(reading.letters, choices)
-    set_lines = set_rows(reading.rows, None if reading.turns else curves)
-    by_char: dict[str, list[Cutout]] = {}
-    for cutout in (cutout for line in set_lines for cutout in line if not cutout.letter.doubt):
-        by_char.setdefault(cutout.letter.char, []).append(cutout)
-    has_letters = any(letter.char.isalnum() for letter in reading.letters)
-    if not any(char.isalnum() or not has_letters for char in by_char):
-        raise _refusal(path, report.nothing_usable(reading.letters), reading)
-    kept = instances.chosen(by_char)
-    spacing = spacing_of(reading.rows, set_lines)
-    own, alternates = placing.first_and_alternates(
-        {
-            char: [placing.in_cell(cutout.placed, spacing.pitch) for cutout in found]
-            for char, found in kept.items()
-        }
-    )
-    used = [cutout.letter for found in kept.values() for cutout in found]
-    tokens = [token for line in reading.said for token in line] if typed is None else None
-    return placing.source_of(
-        path,
-        own,
-        report.proof(reading.rows, used),
-        alternates,
-        spacing,
-        report.notes(path, tokens, typed, reading.letters, used),
-    )
+            return Lettering(view, replace(untyped, agreement=0), typed, curves)
+    return Lettering(view, _best_reading(picture, typed, keep), typed, curves)
 
 
-def _refusal(path: Path, cause: str, reading: Reading) -> InputError:
-    if not reading.rows:
-        return InputError(f"{path}: {cause}")
-    error = Mismatch(f"{path}: {cause}")
-    error.proof = report.proof(reading.rows, [])
-    return error
-
-
-def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
-    sure = [letter for letter in letters if not letter.doubt and letter.char not in choices.drop]
-    whole = {letter.char for letter in sure if not letter.cut}
-    is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
-    firm = {letter.char for letter in sure if letter.char.isalnum() and not letter.is_makeshift}
-    for letter in letters:
-        is_needless = letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7))
-        is_outdone = letter.is_makeshift and (letter.char in firm or len(firm) >= _ENOUGH_FIRM)
-        if letter.char in choices.drop:
-            letter.doubt = report.DROPPED
-        elif is_needless or is_outdone:
-            letter.doubt = JOINED
-    for char in set(choices.keep) - {letter.char for letter in letters if not letter.doubt}:
-        if found := [one for one in letters if one.char == char and one.box is not None]:
-            max(found, key=lambda letter: letter.shape).doubt = ""
+def count_characters(picture: np.ndarray) -> int:
+    """How many letters and digits are plainly legible, the likeliest way up."""
+    _, turned, found = next(_ways_up(picture, None))
+    strips = (straight_strip_of(turned, line, found) for line in found[:_LINES_COUNTED])
+    marks = (mark for strip in strips for mark in transcript.read(turned, strip))
+    return sum(mark.char.isalnum() and mark.confidence > 0.5 for mark in marks)
 
 
 def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: str) -> Reading:

@@ -39,6 +39,7 @@ class Letter:
         cut: The thickness of the ink that was cut to free it, in strokes.
         doubt: Why it should be left out, as it would follow "it"; empty if it is sure.
         is_makeshift: It was cut out well enough only for a picture that has little better.
+        is_insisted: The user asked for this very instance.
     """
 
     token: Token
@@ -47,6 +48,7 @@ class Letter:
     cut: float = 0
     doubt: str = ""
     is_makeshift: bool = False
+    is_insisted: bool = False
 
     @property
     def char(self) -> str:

@@ -12,8 +12,6 @@ from glyphvae.sources.pictures.matching import Letter, Row
 from glyphvae.sources.pictures.proof import draw_proof, stacked
 from glyphvae.sources.pictures.transcript import Token, spelt
 
-DROPPED = "was dropped"
-
 _LONGEST_QUOTE = 80
 _PROOF_WIDTH = 2400
 
@@ -37,9 +35,12 @@ def notes(
     return lines
 
 
+def legible(said: Iterable[Sequence[Token]]) -> list[str]:
+    return [spelt(line) for line in said if any(t.mark and t.mark.confidence > 0.6 for t in line)]
+
+
 def misfit(said: Iterable[Sequence[Token]], is_typed: bool) -> str:
-    legible = (line for line in said if any(t.mark and t.mark.confidence > 0.6 for t in line))
-    quote = " / ".join(map(spelt, legible))
+    quote = " / ".join(legible(said))
     if not is_typed:
         return "could not read the lettering; if it is Cyrillic, Greek or ornate, give its --text"
     if not quote:

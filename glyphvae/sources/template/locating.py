@@ -21,8 +21,11 @@ _PLACES = {
 }
 
 
-def located(path: Path, picture: np.ndarray) -> tuple[np.ndarray, Layout] | None:
-    """The printed area as if scanned at DOTS_PER_MM, and its layout; None if there is none."""
+def located(path: Path, picture: np.ndarray) -> tuple[np.ndarray, Layout, np.ndarray] | None:
+    """The printed area as if scanned at DOTS_PER_MM, its layout, and the homography back from it.
+
+    None if the picture shows no template.
+    """
     small = shrunk(picture, _SEARCH_SIDE)
     seen = _markers(small)
     # A pattern in a photo of something else can pass for one marker.
@@ -44,7 +47,8 @@ def located(path: Path, picture: np.ndarray) -> tuple[np.ndarray, Layout] | None
     page = cv2.warpPerspective(
         resized(picture, factor), to_page, dots(*AREA), None, cv2.INTER_CUBIC, cv2.BORDER_REPLICATE
     )
-    return page, Layout() if numbers[0] in layout.STANDARD_MARKERS else _decoded(path, page)
+    sheet = Layout() if numbers[0] in layout.STANDARD_MARKERS else _decoded(path, page)
+    return page, sheet, np.diag([1, 1, factor]) @ np.linalg.inv(to_page)
 
 
 def _markers(small: np.ndarray) -> list[tuple[int, np.ndarray]]:

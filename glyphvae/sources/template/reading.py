@@ -1,120 +1,57 @@
 """The letters on filled-in template pages."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from glyphvae.errors import InputError
-from glyphvae.glyphs.glyph import Glyph
-from glyphvae.glyphs.scripts import TWINS
 from glyphvae.sources import placing
-from glyphvae.sources.merging import merged
 from glyphvae.sources.pictures.ink import resized
 from glyphvae.sources.pictures.proof import draw_proof
-from glyphvae.sources.source import Source
+from glyphvae.sources.pictures.views import View, corners_of, viewed
 from glyphvae.sources.template import guides, layout
 from glyphvae.sources.template.guides import Stroke
-from glyphvae.sources.template.layout import DOTS_PER_MM, HEIGHT, WIDTH, Box, Layout, dots
+from glyphvae.sources.template.layout import DOTS_PER_MM, HEIGHT, WIDTH, Box, dots
 from glyphvae.sources.template.lighting import darkness, without_folds
 from glyphvae.sources.template.locating import located
+from glyphvae.sources.template.pages import SPOILT, Page, Written
 
 _FAINTEST_INK = 0.2
 _LEAST_MARK, _LEAST_LETTER = 0.15, 1.2  # In square millimetres.
 _RIM = 1.5  # Millimetres inside a box's edge. What reaches no further in is not writing.
 _SPILL = 6  # Millimetres by which a wide letter may reach into the next box.
-_PRINTED_EM = (layout.BASELINE - layout.CAP_LINE) / 0.7 * DOTS_PER_MM
 
 
-class Written(NamedTuple):
-    """A glyph in a page's dots, and the height of its box's baseline in the same."""
+def read_page(path: Path, picture: np.ndarray, view: View | None = None) -> Page | None:
+    """What is written on a photographed or scanned page; None if the picture is not of one.
 
-    char: str
-    glyph: Glyph
-    baseline: float
-
-
-class Page(NamedTuple):
-    """`spoilt` has the characters of the boxes whose ink could not be used."""
-
-    layout: Layout
-    letters: list[Written]
-    spoilt: str
-    proof: Image.Image
-
-
-def read_page(path: Path, picture: np.ndarray) -> Page | None:
-    """What is written on a photographed or scanned page; None if the picture is not of one."""
+    `view` says where the picture lies in its file, unless it is the whole of the only page.
+    """
     if not (found := located(path, picture)):
         return None
-    page, sheet = found
-    boxes = list(sheet.boxes())
+    page, sheet, to_picture = found
+    view, boxes = view or viewed(path, picture)[0], list(sheet.boxes())
     ink = _ink(path, guides.flattened(darkness(page), boxes), boxes)
     owners, spoilt = _owners(ink, boxes)
     letters = []
-    for place, window in enumerate(ndimage.find_objects(owners), 1):
+    for place, window in enumerate(ndimage.find_objects(owners, len(boxes)), 1):
+        (char, x, y), glyph, baseline = boxes[place - 1], None, None
         if window:
-            char, _, y = boxes[place - 1]
             rows, columns = (slice(max(part.start - 3, 0), part.stop + 3) for part in window)
             near = cv2.dilate(cv2.inRange(owners[rows, columns], place, place), _square(5))
-            if glyph := placing.from_ink(ink[rows, columns] & near):
-                letters.append(
-                    Written(char, glyph, rows.start - (y + layout.BASELINE) * DOTS_PER_MM)
-                )
+            glyph = placing.from_ink(ink[rows, columns] & near)
+            baseline = rows.start - (y + layout.BASELINE) * DOTS_PER_MM
+        if glyph or place in spoilt:
+            box = corners_of(*dots(x, y, x + WIDTH, y + HEIGHT))
+            corners = view.percentages(cv2.perspectiveTransform(box[None], to_picture)[0])
+            letters.append(Written(char, glyph, baseline, corners, SPOILT * (place in spoilt)))
     coloured = cv2.dilate(owners, _square(3))[::2, ::2]
-    proof = draw_proof(resized(ink, 0.5), coloured, [box.char for box in boxes])
-    return Page(sheet, letters, spoilt, proof)
-
-
-def source_of_pages(path: Path, pages: Sequence[Page]) -> Source:
-    """Pages in any order, as letters of one size. A character's later boxes are its alternates."""
-    pages = sorted(pages, key=lambda page: (page.layout.number, page.layout))
-    letters = [letter for page in pages for letter in page.letters]
-    spoilt = " ".join(dict.fromkeys("".join(page.spoilt for page in pages)))
-    why = f"the ink for {spoilt} runs into the next box, or cannot be told from its box"
-    if not letters:
-        cause = why if spoilt else "a template with nothing written in it, or only in faint pencil"
-        raise InputError(f"{path}: {cause}")
-    # Accents and signs are written at any size, so plain letters and digits set the scale.
-    plain = [(TWINS.get(char, char), glyph.metrics.height) for char, glyph, _ in letters]
-    plain = [pair for pair in plain if pair[0].isascii() and pair[0].isalnum()]
-    em = placing.em_size(plain) if plain else _PRINTED_EM
-    source = merged([_source_of(path, page, em) for page in pages])
-    left_out = [f"Left out: {why}."] if spoilt else []
-    return replace(source, notes=(*left_out, *_missing(pages)))
-
-
-def _source_of(path: Path, page: Page, em: float) -> Source:
-    drawings = defaultdict(list)
-    for char, glyph, baseline in page.letters:
-        # Letters written one at a time miss the line by more than letters in a word do.
-        if sitter := _sitting_letter(char):
-            baseline = placing.baseline_under(sitter, glyph.metrics.bottom, em)
-        drawings[char].append(placing.placed(glyph, em, baseline))
-    own, alternates = placing.first_and_alternates(drawings)
-    return placing.source_of(path, own, page.proof, alternates)
-
-
-def _sitting_letter(char: str) -> str | None:
-    """The Latin character whose foot this one has, if that stands on the baseline."""
-    base, *marks = list(unicodedata.normalize("NFD", char))
-    base = TWINS.get(base, base)
-    is_above = all(unicodedata.combining(mark) == 230 for mark in marks)
-    return base if is_above and placing.sits_on_baseline(base) else None
-
-
-def _missing(pages: Sequence[Page]) -> list[str]:
-    count = max(page.layout.pages for page in pages)
-    absent = sorted(set(range(1, count + 1)) - {page.layout.number for page in pages})
-    numbers = ", ".join(map(str, absent))
-    return [f"Not given, of the template's {count} pages: {numbers}."] if absent else []
+    chars, doubtful = [box.char for box in boxes], {place - 1 for place in spoilt}
+    return Page(view, sheet, letters, draw_proof(resized(ink, 0.5), coloured, chars, doubtful))
 
 
 def _ink(path: Path, dark: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
@@ -150,8 +87,8 @@ def _pen(dark: np.ndarray, boxes: Sequence[Box]) -> Stroke | None:
     return Stroke(pen, 2 * float(strokes.sum() / edges))
 
 
-def _owners(ink: np.ndarray, boxes: Sequence[Box]) -> tuple[np.ndarray, str]:
-    """Each pixel's box, counted from 1, and the characters of the boxes that are spoilt.
+def _owners(ink: np.ndarray, boxes: Sequence[Box]) -> tuple[np.ndarray, set[int]]:
+    """Each pixel's box, counted from 1, and the boxes that are spoilt.
 
     A stroke belongs to the box that holds most of it.
     """
@@ -187,8 +124,8 @@ def _owners(ink: np.ndarray, boxes: Sequence[Box]) -> tuple[np.ndarray, str]:
                 spoilt.add(place)
             # A speck in an empty box is not a letter.
             least = _LEAST_LETTER if boxes[place - 1].char.isalnum() else 2 * _LEAST_MARK
-            owners[window][mark] *= place not in spoilt and area > least
-    return owners, "".join(boxes[place - 1].char for place in sorted(spoilt))
+            owners[window][mark] *= area > least
+    return owners, spoilt
 
 
 def _keeps_a_guide(owners: np.ndarray, place: int, box: Box) -> bool:

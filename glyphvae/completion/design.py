@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from glyphvae.completion.controls import UNCHANGED, Controls
+from glyphvae.completion.picks import Pick
 from glyphvae.sources.source import Source
 
 
@@ -13,7 +14,7 @@ class Design:
 
     Attributes:
         other, blend: A second font, and how far to go towards it, from 0 to 1.
-        variants: For some characters, which other design to take, from 1.
+        variants: For some characters, a design that was picked, or which other one, from 1.
         seed: Samples another plausible design of the whole font.
         scripts: Those to draw beside Latin and the ones that the source has begun.
         languages: Codes or names. They take the place of the usual characters beyond code page
@@ -25,7 +26,7 @@ class Design:
     controls: Controls = UNCHANGED
     other: Source | None = None
     blend: float = 0
-    variants: Mapping[str, int] = field(default_factory=dict)
+    variants: Mapping[str, int | Pick] = field(default_factory=dict)
     seed: int | None = None
     scripts: tuple[str, ...] = ()
     oblique: bool = False

@@ -8,9 +8,10 @@ import numpy as np
 from glyphvae import progress
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.generator import Generator
+from glyphvae.completion.picks import Pick
 from glyphvae.completion.styling import widened
 from glyphvae.finishing.harmonise import harmonise
-from glyphvae.finishing.mending.mend import mend
+from glyphvae.finishing.mending.mend import Redraw, mend
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
 from glyphvae.model.precedents import corrected
 from glyphvae.model.styles import Planned, Style
@@ -30,13 +31,13 @@ class Drawer:
         self,
         wanted: str,
         given: Mapping[str, Glyph],
-        variants: Mapping[str, int],
+        variants: Mapping[str, int | Pick],
         on_glyph: Callable[[], object] = lambda: None,
     ) -> dict[str, Glyph | Field]:
         """`variants` names the characters that take another design, and which."""
         usual = self._planned(wanted, 0)
 
-        def drawn(chars: str, choice: int) -> dict[str, Glyph | Field]:
+        def drawn(chars: str, choice: int | Pick) -> dict[str, Glyph | Field]:
             if not chars:
                 return {}
             plans = usual | self._planned(chars, choice) if choice else usual
@@ -50,23 +51,36 @@ class Drawer:
                     on_glyph()
             return made
 
-        made = drawn(wanted, 0)
-        rasters = _rasters(made)
-        mended = mend(given, rasters, lambda chars, choice: _rasters(drawn(chars, choice)))
-        made |= {char: glyph for char, glyph in mended.items() if glyph is not rasters[char]}
+        made = _mended(given, drawn(wanted, 0), lambda *which: _rasters(drawn(*which)))
         for variant in set(variants.values()):
-            made |= drawn(
-                "".join(char for char in wanted if variants.get(char) == variant), variant
-            )
+            chars = "".join(char for char in wanted if variants.get(char) == variant)
+            # It may be repaired, but no other form may stand in for it.
+            made |= _mended(given, drawn(chars, variant), lambda *_: {})
         return made
 
-    def _planned(self, chars: str, choice: int) -> dict[str, Planned]:
-        plans = self.generator.plan(self.style, chars, choice)
+    def _planned(self, chars: str, choice: int | Pick) -> dict[str, Planned]:
+        if isinstance(choice, Pick):
+            style = self.generator.in_forms(self.style, dict.fromkeys(chars, choice.form))
+            stretch = np.log([choice.width / 100, 1, 1])
+            plans = {
+                char: Planned(corrected(box, stretch), form)
+                for char, (box, form) in self.generator.plan(style, chars).items()
+            }
+        else:
+            plans = self.generator.plan(self.style, chars, choice)
         for char, (box, form) in plans.items():
             if char in self.corrections:
                 box = corrected(box, self.corrections[char])
             plans[char] = Planned(widened(box, self.controls), form)
         return plans
+
+
+def _mended(
+    given: Mapping[str, Glyph], made: Mapping[str, Glyph | Field], redraw: Redraw
+) -> dict[str, Glyph | Field]:
+    rasters = _rasters(made)
+    mended = mend(given, rasters, redraw)
+    return {char: made[char] if glyph is rasters[char] else glyph for char, glyph in mended.items()}
 
 
 def _rasters(made: Mapping[str, Glyph | Field]) -> dict[str, Glyph]:

@@ -50,6 +50,9 @@ class Generator(Protocol):
     def keeping_forms(self, style: Style, given: Mapping[str, Glyph]) -> Style:
         """The style in which given characters are drawn in their own forms, however unusual."""
 
+    def in_forms(self, style: Style, forms: Mapping[str, int]) -> Style:
+        """The style in which these characters take the forms of these numbers, from 0."""
+
     def changed(self, style: Style, change: Change) -> Style:
         """Bolder or more slanted, as a designer would make it."""
 

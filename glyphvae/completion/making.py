@@ -1,6 +1,6 @@
 """The glyphs that a source and a design need from the model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from tqdm import tqdm
@@ -9,6 +9,7 @@ from glyphvae.completion import repertoire, styling
 from glyphvae.completion.design import Design
 from glyphvae.completion.drawing import Drawer
 from glyphvae.completion.generator import for_setting_fonts
+from glyphvae.completion.picks import Pick
 from glyphvae.finishing.traits import capitals, effects
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
 from glyphvae.model import manifold
@@ -17,9 +18,23 @@ from glyphvae.sources.source import Source
 
 
 def draw(file: ModelFile, source: Source, design: Design, wanted: str) -> dict[str, Glyph | Field]:
-    """The `wanted` glyphs. A trait is taken off the given letters, and put on the made ones."""
     if not wanted:
         return {}
+    with tqdm(None, "Drawing", len(wanted), False, unit=" glyphs", disable=None) as bar:
+        return prepared(file, source, design, wanted, bar.update)(design.variants)
+
+
+def prepared(
+    file: ModelFile,
+    source: Source,
+    design: Design,
+    wanted: str,
+    on_glyph: Callable[[], object] = lambda: None,
+) -> Callable[[Mapping[str, int | Pick]], dict[str, Glyph | Field]]:
+    """Infers the style once, to draw the `wanted` glyphs with any variants.
+
+    A trait is taken off the given letters, and put on the made ones.
+    """
     given = repertoire.as_known(source.glyphs, file.charset)
     orders: list[capitals.Order]
     # A blend has two sources, whose traits need not agree.
@@ -28,17 +43,23 @@ def draw(file: ModelFile, source: Source, design: Design, wanted: str) -> dict[s
     else:
         effect = effects.find(given)
         orders = capitals.orders(effect.plain if effect else given, wanted, file.charset)
-    made: dict[str, Glyph | Field] = {}
-    with tqdm(None, "Drawing", len(wanted), False, unit=" glyphs", disable=None) as bar:
-        for shown, names in orders:
-            chars = "".join(dict.fromkeys(names.values()))
-            variants = {names[char]: n for char, n in design.variants.items() if char in names}
+    drawers = []
+    for shown, names in orders:
+        if chars := "".join(dict.fromkeys(names.values())):
             drawer = _drawer(file, shown, design, source.units_per_em, chars)
-            glyphs = drawer.draw(chars, shown, variants, bar.update)
+            drawers.append((drawer, chars, shown, names))
+
+    def drawn(variants: Mapping[str, int | Pick]) -> dict[str, Glyph | Field]:
+        made: dict[str, Glyph | Field] = {}
+        for drawer, chars, shown, names in drawers:
+            chosen = {names[char]: which for char, which in variants.items() if char in names}
+            glyphs = drawer.draw(chars, shown, chosen, on_glyph)
             if effect:
                 glyphs = dict(effect.apply({char: as_glyph(g) for char, g in glyphs.items()}))
             made |= {char: glyphs[name] for char, name in names.items()}
-    return made
+        return made
+
+    return drawn
 
 
 def _drawer(

@@ -9,6 +9,7 @@ from glyphvae import progress
 from glyphvae.completion import building, making, outlining, repertoire, restyling, styling
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
+from glyphvae.completion.family_range import with_room
 from glyphvae.completion.result import Completion
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
@@ -50,9 +51,12 @@ def finish_family(
     """`finish` for each of the four linked styles."""
     styling.require_controls(file, FAMILY["Bold Italic"])
     name = restyling.default_name(source, design) if name is None else name
+    changes = restyling.family_changes(source)
+    controls, notes = with_room(design.controls, changes)
+    source, design = replace(source, notes=source.notes + notes), replace(design, controls=controls)
     members = {
         style: finish(file, source, replace(design, controls=design.controls + change), name, chars)
-        for style, change in progress.counted(restyling.family_changes(source).items())
+        for style, change in progress.counted(changes.items())
     }
     linked = relatives.linked({style: member.font for style, member in members.items()})
     return {style: replace(members[style], font=font) for style, font in linked.items()}

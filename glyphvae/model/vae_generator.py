@@ -41,6 +41,10 @@ class VaeGenerator(StyleArithmetic):
         forms = self._run("infer", style | self._arrays(given, "".join(given)))["forms"][0]
         return style | {"kept": dict(zip(given, forms.tolist(), strict=True))}
 
+    def in_forms(self, style: Style, forms: Mapping[str, int]) -> Style:
+        known = {char: form % self._preset.forms for char, form in forms.items()}
+        return style | {"kept": style.get("kept", {}) | known}
+
     def plan(self, style: Style, chars: str, choice: int = 0) -> dict[str, Planned]:
         ids, forms = self._ids(chars), np.arange(self._preset.forms)
         noise = np.full((*ids.shape, len(forms)), np.nan, np.float32)

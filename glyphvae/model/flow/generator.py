@@ -50,6 +50,9 @@ class FlowGenerator(StyleArithmetic):
         """The denoiser copies a glyph that it sees, so only the box has to be the right one."""
         return style | {"kept": {char: glyph.metrics for char, glyph in given.items()}}
 
+    def in_forms(self, style: Style, forms: Mapping[str, int]) -> Style:
+        return style | {"picked": forms}
+
     def plan(self, style: Style, chars: str, choice: int = 0) -> dict[str, Planned]:
         if not chars:
             return {}
@@ -64,6 +67,8 @@ class FlowGenerator(StyleArithmetic):
                 merits = merits + _dice(style, char, choice).gumbel(size=len(merits))
             form = np.argsort(-merits, kind="stable")[choice % max(likely, 1)]
             plans[char] = Planned(Metrics(*boxes[form].tolist()), choice)
+            if (picked := style.get("picked", {}).get(char)) is not None:
+                plans[char] = Planned(Metrics(*boxes[picked % len(boxes)].tolist()), picked)
         return plans
 
     def draw(self, style: Style, plans: Mapping[str, Planned]) -> Iterator[tuple[str, Field]]:

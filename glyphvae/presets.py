@@ -270,8 +270,9 @@ PAPER_SMALL = ConvolutionalPreset(
     width=0.25,
     fonts_per_batch=16,
     targets_per_font=3,
-    learning_rate=6e-3,
-    steps=2400,
+    learning_rate=3e-3,
+    weight_decay=0.05,
+    steps=12_500,
 )
 GLYPHNET = GlyphNetPreset(
     name="glyphnet",

@@ -14,7 +14,7 @@ from glyphvae.corpus.corpus import Corpus
 from glyphvae.corpus.odds import Odds
 from glyphvae.corpus.sampling import as_ids, as_mask, draw_columns
 from glyphvae.glyphs.glyph import MARGIN
-from glyphvae.presets import Preset
+from glyphvae.presets import GlyphNetPreset, Preset
 from glyphvae.training.augmentation import Batch, augment
 from glyphvae.training.restyling.painter import Painter
 from glyphvae.training.restyling.restyler import Plan, Restyler
@@ -143,7 +143,13 @@ class Batches:
         if not self.preset.observed_counts:
             return as_ids(glyph_dropout(rng, present, self.preset.glyph_dropout))
         odds = present * (self.odds.observed(rng, len(present)) if self.preset.augment else 1)
-        return draw_columns(rng, odds, rng.choice(self.preset.observed_counts))
+        counts = self.preset.observed_counts
+        if not isinstance(self.preset, GlyphNetPreset):
+            return draw_columns(rng, odds, rng.choice(counts))
+        # Batch norm would make up for a whole batch that shows one glyph, but only in training.
+        shown = np.arange(max(counts)) < rng.choice(counts, (len(odds), 1))
+        ids = draw_columns(rng, odds, max(counts))
+        return np.where(shown[:, : ids.shape[1]], ids, -1)
 
 
 def glyph_dropout(rng: np.random.Generator, present: np.ndarray, rate: float) -> np.ndarray:

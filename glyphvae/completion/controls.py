@@ -7,11 +7,13 @@ from glyphvae.errors import InputError
 
 RANGES = {"bolder": (-50, 100), "wider": (-30, 40), "slant": (-15, 20)}
 MOST_FONTS, MOST_MAPPED = 64, 5000
+# In real families the mean stroke grows as this power of the stems, since bars gain less.
+_MEAN_STROKE = 0.88
 
 
 @dataclass(frozen=True)
 class Controls:
-    """Strokes thicker and letters wider by a percentage, and degrees of lean to the right."""
+    """Stems thicker and letters wider by a percentage, and degrees of lean to the right."""
 
     bolder: float = 0
     wider: float = 0
@@ -28,12 +30,12 @@ class Controls:
 
     @property
     def change(self) -> tuple[float, float]:
-        """What a generator is asked for: the log of the strokes' factor, and the added lean."""
-        return math.log1p(self.bolder / 100), max(self.lean, 0)
+        """For a generator: the log of the mean stroke's factor, and the added lean."""
+        return _MEAN_STROKE * math.log1p(self.bolder / 100), self.lean
 
     @property
     def lean(self) -> float:
-        """Run over rise. Models see almost no font that leans left, so that is done by shearing."""
+        """Run over rise."""
         return math.tan(math.radians(self.slant))
 
 
@@ -43,9 +45,10 @@ def require_within(name: str, value: float, least: float, most: float) -> None:
 
 
 UNCHANGED = Controls()
+# The medians of real families. A given Regular's Bold is fitted to it.
 FAMILY = {
     "Regular": UNCHANGED,
-    "Bold": Controls(bolder=55),
-    "Italic": Controls(slant=11),
-    "Bold Italic": Controls(bolder=55, slant=11),
+    "Bold": Controls(bolder=64),
+    "Italic": Controls(slant=10),
+    "Bold Italic": Controls(bolder=64, slant=10),
 }

@@ -9,11 +9,10 @@ from glyphvae import progress
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.generator import Generator
 from glyphvae.completion.picks import Pick
-from glyphvae.completion.styling import widened
+from glyphvae.completion.styling import planned
 from glyphvae.finishing.harmonise import harmonise
 from glyphvae.finishing.mending.mend import Redraw, mend
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
-from glyphvae.model.precedents import corrected
 from glyphvae.model.styles import Planned, Style
 
 
@@ -59,20 +58,7 @@ class Drawer:
         return made
 
     def _planned(self, chars: str, choice: int | Pick) -> dict[str, Planned]:
-        if isinstance(choice, Pick):
-            style = self.generator.in_forms(self.style, dict.fromkeys(chars, choice.form))
-            stretch = np.log([choice.width / 100, 1, 1])
-            plans = {
-                char: Planned(corrected(box, stretch), form)
-                for char, (box, form) in self.generator.plan(style, chars).items()
-            }
-        else:
-            plans = self.generator.plan(self.style, chars, choice)
-        for char, (box, form) in plans.items():
-            if char in self.corrections:
-                box = corrected(box, self.corrections[char])
-            plans[char] = Planned(widened(box, self.controls), form)
-        return plans
+        return planned(self.generator, self.style, chars, self.controls, self.corrections, choice)
 
 
 def _mended(

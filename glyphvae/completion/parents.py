@@ -20,7 +20,6 @@ from glyphvae.glyphs.shapes import has_ink
 _DOTLESS = {"i": "ı", "j": "ȷ"}
 _LEAST_IN_A_GRID = 50
 _BOX_DRAWING = ("\u2500", "\u259f")
-_LEAN_ERROR = 0.07  # How far a measure of the model's lean is believed.
 
 
 class Parent:
@@ -108,8 +107,7 @@ class Parent:
                 slant=after.slant - controls.lean,
             )
         if not design.other:
-            asked, error = before.slant + controls.lean, _LEAN_ERROR * (controls.lean > 0)
-            after = replace(after, slant=min(max(after.slant, asked - error), asked + error))
+            after = replace(after, slant=before.slant + controls.lean)
         advances = {pair.before.advance for char, pair in pairs.items() if char.isalpha()}
         if typeface.style.pitch and len(advances) == 1:
             pitch = advances.pop()

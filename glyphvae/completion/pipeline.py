@@ -6,7 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from glyphvae import progress
-from glyphvae.completion import building, making, outlining, repertoire, restyling, styling
+from glyphvae.completion import (
+    building,
+    making,
+    outlining,
+    redesigning,
+    repertoire,
+    restyling,
+    styling,
+)
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
 from glyphvae.completion.family_range import with_room
@@ -31,13 +39,15 @@ def finish(
     styling.require_controls(file, design.controls)
     wanted = repertoire.of(source, design, file.charset, chars)
     progress.begin("Drawing glyphs", 0, 0.3)
-    drawn = making.draw(file, source, design, wanted.drawn)
-    progress.begin("Tracing outlines", 0.3, 0.55)
-    made = outlining.outlined(source, drawn, design)
-    progress.begin("Building the font", 0.55, 1)
     if design.redraws:
-        font = restyling.restyled(source, made, design, name)
+        drawn, made = redesigning.redesigned(file, source, design, wanted.drawn)
+        progress.begin("Building the font", 0.55, 1)
+        font = restyling.restyled(source, made, design, name, wanted.chosen)
     else:
+        drawn = making.draw(file, source, design, wanted.drawn)
+        progress.begin("Tracing outlines", 0.3, 0.55)
+        made = outlining.outlined(source, drawn, design)
+        progress.begin("Building the font", 0.55, 1)
         font = building.extended(source, made, name, wanted.chosen)
     given = "".join(source.glyphs)
     kept = {c: glyph for c, glyph in drawn.items() if wanted.chosen is None or c in wanted.chosen}

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Collection
 
 import pathops
 from fontTools.ttLib import TTFont
@@ -13,10 +13,11 @@ from glyphvae.completion.controls import FAMILY, Controls
 from glyphvae.completion.design import Design
 from glyphvae.completion.measured_spacing import respaced, spaced_alike
 from glyphvae.completion.parents import Parent
+from glyphvae.completion.redesigning import given_curves
 from glyphvae.completion.rewriting import File
-from glyphvae.completion.styling import drawn_lean
 from glyphvae.errors import InputError, blaming
-from glyphvae.finishing.reshaping.reshaping import MIDDLE_HEIGHT
+from glyphvae.finishing.reshaping import conventions, letters
+from glyphvae.finishing.reshaping.reshaping import leant
 from glyphvae.finishing.typeface import Typeface, assemble
 from glyphvae.fontfile import original
 from glyphvae.fontfile.claims import Claims, claims_of, declare
@@ -25,14 +26,19 @@ from glyphvae.fontfile.naming import MAX_LENGTH, family_of, style_of, with_endin
 from glyphvae.fontfile.relatives import credited
 from glyphvae.glyphs.outline import NOTDEF, Outline
 from glyphvae.glyphs.points import Points
-from glyphvae.glyphs.shapes import moved, slanted
 from glyphvae.sources.source import Source
 
 # A control's initial in a name, when it is positive and when it is negative.
 _INITIALS = {"bolder": "BL", "wider": "WN", "slant": "SR"}
 
 
-def restyled(source: Source, made: Made, design: Design, name: str | None) -> Font:
+Chosen = Collection[str] | None
+
+
+def restyled(
+    source: Source, made: Made, design: Design, name: str | None, chosen: Chosen = None
+) -> Font:
+    """`made` has the design's weight and width, and has yet to take its slant."""
     shares = (
         [(source, 1 - design.blend), (design.other, design.blend)]
         if design.other
@@ -43,7 +49,7 @@ def restyled(source: Source, made: Made, design: Design, name: str | None) -> Fo
         shares.sort(key=lambda item: 2 if item[0].family else "GSUB" not in _tables(item[0]))
     em, name = shares[0][0].units_per_em, name or default_name(source, design)
     made = {char: _scaled(outline, em / source.units_per_em) for char, outline in made.items()}
-    drawn = _leant(made, design, em)
+    drawn = {char: leant(outline, design.controls.lean, em) for char, outline in made.items()}
     typeface = assemble({NOTDEF: Outline(pathops.Path(), 0)}, drawn, em, False, ())
     if typeface is None:
         raise InputError(f"{source.path}: no visible character to build a font on")
@@ -64,11 +70,11 @@ def restyled(source: Source, made: Made, design: Design, name: str | None) -> Fo
         taken |= parent.names.keys()
 
     if files:
-        font = _from_files(files, outlines, typeface, design, name)
+        font = _from_files(files, outlines, typeface, design, name, chosen)
     elif design.other:
-        font = Font.new(outlines, name, em, ())
+        font = Font.new(outlines, name, em, (), chosen=chosen)
     else:
-        font = _from_drawings(source, parents[0], outlines, design, name)
+        font = _from_drawings(source, parents[0], outlines, design, name, chosen)
     for each, _ in shares:
         for path in each.paths:
             font.credit(path, source.glyphs.keys() | source.own.keys())
@@ -76,12 +82,17 @@ def restyled(source: Source, made: Made, design: Design, name: str | None) -> Fo
 
 
 def _from_files(
-    files: list[File], outlines: Made, typeface: Typeface, design: Design, name: str
+    files: list[File], outlines: Made, typeface: Typeface, design: Design, name: str, chosen: Chosen
 ) -> Font:
     file, other = files[0], files[1] if len(files) > 1 else None
     with blaming(file.source.path):
         font = Font(
-            rewriting.rewritten(file, other, typeface), outlines, name, file.source.path, ()
+            rewriting.rewritten(file, other, typeface),
+            outlines,
+            name,
+            file.source.path,
+            (),
+            chosen=chosen,
         )
     # A font that claims no style has had one measured.
     if style_of(file.tables) or "OS/2" in file.tables:
@@ -91,7 +102,7 @@ def _from_files(
 
 
 def _from_drawings(
-    source: Source, parent: Parent, outlines: Made, design: Design, name: str
+    source: Source, parent: Parent, outlines: Made, design: Design, name: str, chosen: Chosen
 ) -> Font:
     em, lean, wider = source.units_per_em, design.controls.lean, 1 + design.controls.wider / 100
     outlines = respaced(outlines, source.spacing, em, lean=lean, wider=wider)
@@ -101,7 +112,9 @@ def _from_drawings(
         ]
         for char, each in traced_alternates(source).items()
     }
-    return Font.new(outlines, name, em, (), spaced_alike(alternates, outlines, source.spacing))
+    return Font.new(
+        outlines, name, em, (), spaced_alike(alternates, outlines, source.spacing), chosen
+    )
 
 
 def default_name(source: Source, design: Design) -> str:
@@ -116,6 +129,9 @@ def family_changes(source: Source) -> dict[str, Controls]:
     """What makes each linked style from the source, which is the one that it claims to be."""
     claims = Claims() if source.family else claims_of(_tables(source))
     bolder, slant = FAMILY["Bold Italic"].bolder, FAMILY["Bold Italic"].slant
+    if not claims.is_bold and (curves := given_curves(source)):
+        build = letters.build_of(curves, source.units_per_em)
+        bolder = round(100 * conventions.bold_stems(build)) - 100
     weights = (100 / (1 + bolder / 100) - 100, 0) if claims.is_bold else (0, bolder)
     slants = (max(min(claims.angle, 0) or -slant, -15), 0) if claims.is_italic else (0, slant)
     return {
@@ -131,14 +147,6 @@ def _tables(source: Source) -> TTFont:
 
 def _scaled(outline: Outline, by: float) -> Outline:
     return Outline(outline.path.transform(by, 0, 0, by), by * outline.advance)
-
-
-def _leant(drawn: Mapping[str, Outline], design: Design, em: int) -> dict[str, Outline]:
-    lean = design.controls.lean - drawn_lean(design)
-    return {
-        char: Outline(moved(slanted(path, lean), -lean * MIDDLE_HEIGHT * em), advance)
-        for char, (path, advance) in drawn.items()
-    }
 
 
 def _drawings(

@@ -8,32 +8,33 @@ from glyphvae.completion.controls import RANGES, UNCHANGED, Controls
 from glyphvae.completion.design import Design
 from glyphvae.completion.generator import Generator
 from glyphvae.completion.measures import measure
+from glyphvae.completion.picks import Pick
 from glyphvae.completion.repertoire import as_known
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Glyph, Metrics, as_glyph
 from glyphvae.model import manifold
+from glyphvae.model.precedents import corrected
 from glyphvae.model.styles import Change, Planned, Style
 from glyphvae.modelfile import ModelFile
 
 _SHOWN_IN_A_BLEND, _TRIAL_LETTERS = 8, 8
 _CORRECTIONS = 2
 # A change that a model hardly follows is not pushed further than this past what was asked.
-_MOST_CORRECTION = np.array([0.4, 0.12])
+_MOST_CORRECTION = 0.4
+# Finishing takes up a smaller miss, in the log of the stroke.
+_NEAR_ENOUGH = 0.03
 
 
 def working_controls(file: ModelFile) -> list[str]:
-    """Width comes from the boxes. The others take pairs of styles, or else fitted directions."""
-    if file.preset.restyled:
-        return list(RANGES)
-    ways = manifold.read(file).directions["z"]
-    return [name for name, way in zip(RANGES, ways, strict=True) if way.any() or name == "wider"]
+    """Width comes from boxes and slant from shearing. Weight must have been learned or fitted."""
+    knows_weight = file.preset.restyled or manifold.read(file).directions["z"][0].any()
+    return [name for name in RANGES if knows_weight or name != "bolder"]
 
 
 def require_controls(file: ModelFile, controls: Controls) -> None:
-    for name in RANGES:
-        if getattr(controls, name) and name not in working_controls(file):
-            raise InputError(f"{file.path}: its training fonts vary too little to learn `{name}`")
+    if controls.bolder and "bolder" not in working_controls(file):
+        raise InputError(f"{file.path}: its training fonts vary too little to learn `bolder`")
 
 
 def style_for(
@@ -49,18 +50,12 @@ def style_for(
         other = as_known(design.other.in_units(em), generator.charset)
         style = _blended(generator, given, other, design.blend)
     # Or a one-storey a would come back with the safer two. An italic may want other forms.
-    elif design.redraws and not (drawn_lean(design) and generator.learned_changes):
+    elif design.redraws and not design.controls.slant:
         style = generator.keeping_forms(style, given)
     if design.controls != UNCHANGED:
-        style = _steered(
-            file, generator, style, most_telling("".join(given), _TRIAL_LETTERS), design
-        )
+        trial = most_telling("".join(given), _TRIAL_LETTERS)
+        style = _steered(file, generator, style, trial, design.controls)
     return style if design.seed is None else generator.varied(style, design.seed)
-
-
-def drawn_lean(design: Design) -> float:
-    """The part of the asked lean that the model draws. The rest is a shear."""
-    return 0 if design.oblique else design.controls.change[1]
 
 
 def widened(box: Metrics, controls: Controls) -> Metrics:
@@ -70,11 +65,34 @@ def widened(box: Metrics, controls: Controls) -> Metrics:
     )
 
 
-def _drawn(
+def planned(
+    generator: Generator,
+    style: Style,
+    chars: str,
+    controls: Controls,
+    corrections: Mapping[str, np.ndarray],
+    choice: int | Pick = 0,
+) -> dict[str, Planned]:
+    """The generator's plans, corrected by precedent and then widened."""
+    stretch = None
+    if isinstance(choice, Pick):
+        style = generator.in_forms(style, dict.fromkeys(chars, choice.form))
+        stretch, choice = np.log([choice.width / 100, 1, 1]), 0
+    plans = generator.plan(style, chars, choice)
+    for char, (box, form) in plans.items():
+        if stretch is not None:
+            box = corrected(box, stretch)
+        if char in corrections:
+            box = corrected(box, corrections[char])
+        plans[char] = Planned(widened(box, controls), form)
+    return plans
+
+
+def sketched(
     generator: Generator, style: Style, chars: str, controls: Controls = UNCHANGED
 ) -> dict[str, Glyph]:
-    plans = generator.plan(style, chars)
-    plans = {char: Planned(widened(box, controls), form) for char, (box, form) in plans.items()}
+    """Glyphs to measure or to show the model, which need no aligning or mending."""
+    plans = planned(generator, style, chars, controls, {})
     return {char: as_glyph(drawn) for char, drawn in generator.draw(style, plans)}
 
 
@@ -86,31 +104,30 @@ def _blended(
     styles = []
     for font in (dict(first), dict(second)):
         if lacking := "".join(sorted(shown - font.keys())):
-            font |= _drawn(generator, generator.style_of(font), lacking)
+            font |= sketched(generator, generator.style_of(font), lacking)
         styles.append(generator.style_of({char: font[char] for char in shown}))
     return generator.mixed(styles[0], styles[1], share)
 
 
 def _steered(
-    file: ModelFile, generator: Generator, style: Style, trial: str, design: Design
+    file: ModelFile, generator: Generator, style: Style, trial: str, controls: Controls
 ) -> Style:
-    """Draws a few letters, measures them, and asks for more or less until they change as asked."""
+    """Draws a few letters, and asks for more or less weight until they change as asked."""
+    stroke, lean = controls.change
 
-    def changed(change: np.ndarray) -> Style:
+    def changed(correction: float) -> Style:
+        change = Change(stroke + correction, lean)
         if generator.learned_changes:
-            return generator.changed(style, Change(*change))
-        return generator.shifted(style, manifold.read(file).steps(Change(*change)))
+            return generator.changed(style, change)
+        return generator.shifted(style, manifold.read(file).steps(change))
 
-    def measured(candidate: Style, controls: Controls) -> np.ndarray:
-        stroke, _, lean = measure(_drawn(generator, candidate, trial, controls).values())
-        return np.array([stroke, lean])
+    def measured(candidate: Style, asked: Controls) -> float:
+        return measure(sketched(generator, candidate, trial, asked).values())[0]
 
-    asked = np.array([design.controls.change[0], drawn_lean(design)])
-    goal, correction = measured(style, UNCHANGED) + asked, np.zeros(2)
+    goal, correction = measured(style, UNCHANGED) + stroke, 0.0
     for _ in range(_CORRECTIONS):
-        miss = np.nan_to_num(goal - measured(changed(asked + correction), design.controls))
-        # A face that was not asked to lean must not be leant by an error of measurement.
-        correction = (correction + miss * [1, asked[1] > 0]).clip(
-            -_MOST_CORRECTION, _MOST_CORRECTION
-        )
-    return changed(asked + correction)
+        miss = np.nan_to_num(goal - measured(changed(correction), controls))
+        correction = np.clip(correction + miss, -_MOST_CORRECTION, _MOST_CORRECTION)
+        if abs(miss) < _NEAR_ENOUGH:
+            break
+    return changed(correction)

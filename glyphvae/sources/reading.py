@@ -102,7 +102,6 @@ def _read_font(
     outlines = {
         char: Outline(face.path_of(char).transform(em, 0, 0, em), glyph.metrics.advance)
         for char, glyph in glyphs.items()
-        if char.isalnum()
     }
     glyphs = composites.as_meant(glyphs, data, *sight, draft.waiting if draft else ())
     return Source(path, em, glyphs, compiled=compiled, draft=draft, outlines=outlines)

@@ -37,7 +37,7 @@ class Source:
         proofs: The same as data, page by page.
         compiled: For a UFO, the font file that it makes.
         draft: A designer's source, to which made glyphs can be added.
-        outlines: For a font file, the curves of the letters and digits in `glyphs`.
+        outlines: For a font file, the curves of `glyphs`.
     """
 
     path: Path

@@ -17,11 +17,13 @@ from glyphvae.fontfile.naming import WINDOWS_ENGLISH, read_name
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import box, moved, rectangle, scaled, together
 from glyphvae.sources import reading
+from glyphvae.sources.placing import seen
 from glyphvae.sources.source import Sight, Source
 
 LETTERS = "HAVnoefi"
 SIGHT = Sight(LETTERS, 32)
-BOLDER, ITALIC = Design(Controls(bolder=55)), Design(Controls(slant=11))
+ONE_IN_FIVE = 11.31
+BOLDER, ITALIC = Design(Controls(bolder=55)), Design(Controls(slant=ONE_IN_FIVE))
 LAYOUT = """
     markClass u0301 <anchor 180 550> @TOP;
     feature liga { sub u0066 u0069 by uFB01; } liga;
@@ -76,17 +78,18 @@ def test_every_character_feature_and_right_stays_under_a_name_of_its_own(tmp_pat
     assert (os2.fsType, os2.achVendID, os2.usWeightClass) == (2, "MINE", 700)
     assert names == [COPYRIGHT, "Partial B55", "Bold", "Version 3.140", "A mark", "Someone"]
     assert read_name(tables, 3) != "Theirs" and "z" in font.added and "Ш" not in font.added
-    assert "prep" not in tables and any("hints" in note for note in font.notes) != cff
+    assert not glyph_tables.is_hinted(tables) and any("hints" in note for note in font.notes) != cff
     stems = [measure(drawn(path, "Ш"), 1000).stem for path in (source, out)]
     assert stems[1] == pytest.approx(1.55 * stems[0], rel=0.1)
     assert box(drawn(out, "─")["─"].path).height == 60
 
 
 def test_accents_marks_and_kerning_follow_the_redrawn_letters(tmp_path):
-    made = model(1, 1.3, 0.2)
+    made = model(1, 1.3)
     made["e"] = made["e"]._replace(advance=made["e"].advance + 40)
     out = saved(
-        restyled(elaborate(tmp_path), made, Design(Controls(0, 30, 11))), tmp_path / "a.ttf"
+        restyled(elaborate(tmp_path), made, Design(Controls(0, 30, ONE_IN_FIVE))),
+        tmp_path / "a.ttf",
     )
     e, accented = drawn(out, "eé").values()
     assert accented.advance == e.advance == round(made["e"].advance)
@@ -95,7 +98,7 @@ def test_accents_marks_and_kerning_follow_the_redrawn_letters(tmp_path):
     )
     assert kerning(out, "AV") == pytest.approx(-78, abs=2)
     (_, advance, *_), (_, _, x, y) = shape(out, "H\u0301")
-    mark, letter = box(drawn(out, "\u0301")["\u0301"].path), box(made["H"].path)
+    mark, letter = box(drawn(out, "\u0301")["\u0301"].path), box(drawn(out, "H")["H"].path)
     lean = 0.2 * (mark.middle + y - letter.middle)
     assert advance + x + mark.centre == pytest.approx(letter.centre + lean, abs=20) and y == 180
 
@@ -108,7 +111,7 @@ def test_letters_that_come_to_collide_are_parted(tmp_path):
 
 
 def test_a_new_form_is_taken_for_an_italic_and_its_ligature_follows(tmp_path):
-    made = model(1, 1, 0.2)
+    made = model()
     made["f"] = made["f"]._replace(path=moved(scaled(made["f"].path, 1, 1.3), 0, -110))
     font = restyled(elaborate(tmp_path), made, ITALIC)
     glyphs = drawn(saved(font, tmp_path / "a.ttf"), "fﬁ")
@@ -153,7 +156,7 @@ def test_a_restyled_ufo_keeps_its_features_and_anchors(tmp_path):
     ufo = draft_ufo()
     ufo["H"].appendAnchor({"name": "top", "x": 300, "y": 700})
     ufo.save(tmp_path / "a.ufo")
-    restyled(tmp_path / "a.ufo", model(1, 1, 0.2), ITALIC).save(tmp_path / "b.ufo")
+    restyled(tmp_path / "a.ufo", model(), ITALIC).save(tmp_path / "b.ufo")
     result = ufoLib2.Font.open(tmp_path / "b.ufo")
     assert result.features.text == FEATURES and result.info.styleName == "Italic"
     assert result["H"].anchors[0].x == pytest.approx(300 + 0.2 * (700 - 270), abs=5)
@@ -184,3 +187,12 @@ def test_the_source_is_the_member_of_its_family_that_it_claims_to_be(tmp_path, s
     assert changes[style] == UNCHANGED
     assert changes["Bold"].bolder > changes["Regular"].bolder
     assert changes["Italic"].slant > changes["Regular"].slant
+
+
+def test_a_light_face_gains_more_for_its_bold_than_a_sturdy_one(tmp_path):
+    def bolder(strokes):
+        own = model(strokes)
+        source = Source(tmp_path, 1000, seen(own, SIGHT), own, "Mine")
+        return restyling.family_changes(source)["Bold"].bolder
+
+    assert 30 <= bolder(1.5) < bolder(1) < bolder(0.6) <= 100

@@ -7,6 +7,7 @@ from fontfile_samples import alphabet
 from hypothesis import given
 from hypothesis import strategies as st
 
+from glyphvae.finishing.reshaping import letters
 from glyphvae.finishing.style import measure
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import Points
@@ -19,18 +20,22 @@ def bars(*spans, advance=1000):
     return Outline(together(*(rectangle(left, 0, right, 700) for left, right in spans)), advance)
 
 
+def some(chars):
+    return {char: alphabet()[char] for char in chars}
+
+
 def across(outline):
     return runs(outline.path, np.array([350.0]))
 
 
 @given(STROKES, WIDTHS, st.sampled_from([0, 0.2, -0.15]))
 def test_stems_and_slant_change_as_asked_and_heights_do_not(strokes, widths, slant):
-    change, letters = reshaping(strokes, widths, slant), {c: alphabet()[c] for c in "HTnx"}
-    changed = {char: change.outline(outline) for char, outline in letters.items()}
-    before, after = measure(letters, 1000), measure(changed, 1000)
+    change, plain = reshaping(strokes, widths, slant), some("HTnx")
+    changed = {char: change.outline(outline) for char, outline in plain.items()}
+    before, after = measure(plain, 1000), measure(changed, 1000)
     assert after.stem == pytest.approx(strokes * before.stem, rel=0.08)
     assert after.slant == pytest.approx(slant, abs=0.01)
-    assert box(changed["H"].path)[1::2] == pytest.approx(box(letters["H"].path)[1::2], abs=1)
+    assert box(changed["H"].path)[1::2] == pytest.approx(box(plain["H"].path)[1::2], abs=1)
 
 
 @given(st.sampled_from(sorted(alphabet())), STROKES)
@@ -60,3 +65,28 @@ def test_narrow_counters_stay_open_and_hairlines_stay():
 def test_ink_that_joins_its_neighbours_still_does(strokes, widths):
     joined = reshaping(strokes, widths).outline(Outline(rectangle(0, 0, 500, 80), 500))
     assert box(joined.path)[:3] == pytest.approx((0, 0, joined.advance), abs=1)
+
+
+@given(STROKES, WIDTHS)
+def test_given_letters_take_the_asked_stems_and_width_and_keep_their_points(stems, widths):
+    plain = some("HTnl")
+    changed, bolder = (letters.restyled(plain, 1000, stems, by) for by in (widths, 1))
+    assert measure(changed, 1000).stem == pytest.approx(stems * measure(plain, 1000).stem, rel=0.05)
+    assert changed["H"].advance == pytest.approx(widths * bolder["H"].advance, rel=0.02)
+    assert len(Points.of(changed["n"]).xy) == len(Points.of(plain["n"]).xy)
+
+
+def test_a_bold_letter_is_wider_and_more_tightly_spaced():
+    before = bars((100, 180), (500, 580), advance=680)
+    after = letters.restyled({"H": before}, 1000, 1.6, 1)["H"].metrics
+    assert 480 + 24 < after.width < 480 + 48 and 680 < after.advance < 680 + 24
+    assert after.left == pytest.approx(after.advance - after.right)
+
+
+def test_a_pitch_a_join_and_an_unknown_advance_survive_a_bold():
+    fixed = {char: outline._replace(advance=800) for char, outline in some("Hnl").items()}
+    assert {o.advance for o in letters.restyled(fixed, 1000, 1.6, 1).values()} == {800}
+    odd = {"_": Outline(rectangle(0, 0, 500, 80), 500), "o": fixed["n"]._replace(advance=np.nan)}
+    bold = letters.restyled(some("Hl") | odd, 1000, 1.6, 1)
+    assert box(bold["_"].path)[::2] == pytest.approx((0, bold["_"].advance), abs=1)
+    assert np.isnan(bold["o"].advance) and bold["o"].path.area > 1.3 * odd["o"].path.area

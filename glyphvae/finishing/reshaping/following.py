@@ -91,7 +91,7 @@ def with_new_letters(
         letter, old_mark = placed[owner], Outline(together(*contours), 0)
         mark = Redrawn(old_mark, reshaping.outline(old_mark))
         paths.append(moved(mark.after.path, *carried(mark, letter, reshaping)))
-        if _touch(old_mark.path, letter.before.path) and not _touch(paths[-1], letter.after.path):
+        if touch(old_mark.path, letter.before.path) and not touch(paths[-1], letter.after.path):
             return None
     return Outline(merged(*paths), advance)
 
@@ -117,7 +117,7 @@ def _take(letter: Path, contours: list[Path], within: float) -> Point | None:
     return None
 
 
-def _touch(first: Path, second: Path) -> bool:
+def touch(first: Path, second: Path) -> bool:
     a, b = box(first), box(second)
     if a.bottom < b.top and b.bottom < a.top:
         with suppress(pathops.PathOpsError):

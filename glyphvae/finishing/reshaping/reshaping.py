@@ -10,7 +10,7 @@ from glyphvae.finishing import style
 from glyphvae.finishing.reshaping.strokes import moves
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import Points
-from glyphvae.glyphs.shapes import box, runs, without_strays
+from glyphvae.glyphs.shapes import box, moved, runs, slanted, without_strays
 
 MIDDLE_HEIGHT = 0.27  # Of a small letter, in ems. Glyphs lean about it, and so stay centred.
 _ZONE = 0.025  # In ems. Overshoots are smaller.
@@ -108,7 +108,7 @@ class Reshaping:
             across, up = moves(np.column_stack([x, y]), glyph.ends, pen, growth).T
             drift = self._drift(y, up, math.copysign(1, pen[1]), _headline(glyph))
             x, y = x + across, y + up - drift
-        y = self._at_new_heights(y)
+        y = self.at_new_heights(y)
         x = x + after.slant * (y - MIDDLE_HEIGHT * self.em)
         return glyph._replace(xy=np.column_stack([x, y]), advance=advance)
 
@@ -134,17 +134,22 @@ class Reshaping:
             outwards = facing * sign * up[abs(y - level) < zone]
             if outwards.size and (furthest := outwards.max()) > 0:
                 # Corners overshoot the edges that they end, so the typical move is taken.
-                moved = np.sort(outwards[outwards > furthest / 4])
-                knots[level] = facing * sign * moved[len(moved) // 2]
+                steps = np.sort(outwards[outwards > furthest / 4])
+                knots[level] = facing * sign * steps[len(steps) // 2]
         return np.interp(y, list(knots), list(knots.values())) if knots else 0
 
-    def _at_new_heights(self, y: np.ndarray) -> np.ndarray:
+    def at_new_heights(self, y: np.ndarray) -> np.ndarray:
         before, after = self.before, self.after
         levels, rises = [0, before.x_height], [0, after.x_height - before.x_height]
         if min(b.cap_height / b.x_height for b in (before, after)) > 1.1:
             levels.append(before.cap_height)
             rises.append(after.cap_height - before.cap_height)
         return y + np.interp(y, levels, rises)
+
+
+def leant(outline: Outline, lean: float, em: int) -> Outline:
+    """Sheared to the right by `lean`, which is run over rise."""
+    return outline._replace(path=moved(slanted(outline.path, lean), -lean * MIDDLE_HEIGHT * em))
 
 
 def _headline(glyph: Points) -> float:

@@ -13,6 +13,11 @@ from glyphvae.fontfile.destination import (
     check_picture,
     check_unused,
 )
+from glyphvae.fontfile.variable.destination import (
+    DESIGNSPACE,
+    check_variable_destination,
+    possible_masters,
+)
 
 _NAME = "{name}"
 
@@ -24,6 +29,13 @@ class Outputs:
     fonts: dict[str, Path]
     places: dict[str, Path]
     pictures: dict[str, Path | None]
+    is_variable: bool = False
+    masters: tuple[Path, ...] = ()
+
+    @property
+    def paths(self) -> list[Path]:
+        """All that may be written."""
+        return [*self.places.values(), *self.masters, *filter(None, self.pictures.values())]
 
 
 def fill(pattern: str, source: str) -> str:
@@ -47,13 +59,20 @@ def plan(
     family: bool,
     force: bool = False,
     spared: Sequence[str] = (),
+    variable: bool = False,
 ) -> list[Outputs]:
     """Refuses outputs that would replace each other, a source or, without `force`, anything."""
-    jobs = [_outputs(source, out, pictures, family) for source in sources]
+    variable |= Path(out).suffix.lower() == DESIGNSPACE
+    if variable and family:
+        raise InputError(
+            "--family writes static fonts, and no variable font or designspace; for a variable "
+            "italic, run the command again with --slant=11 and the same --name"
+        )
+    jobs = [_outputs(source, out, pictures, family, variable) for source in sources]
     read = {_identity(Path(source)) for source in (*sources, *spared)}
     written: dict[str, str] = {}
     for source, outputs in zip(sources, jobs, strict=True):
-        for path in filter(None, {*outputs.places.values(), *outputs.pictures.values()}):
+        for path in dict.fromkeys(outputs.paths):
             if path.exists() and _identity(path) in read:
                 raise InputError(f"{path}: this is one of the sources; choose another place")
             # Many file systems ignore case.
@@ -64,14 +83,17 @@ def plan(
                 )
             written[key] = source
     for outputs in jobs:
-        for path in filter(None, (*outputs.places.values(), *outputs.pictures.values())):
+        for path in outputs.paths:
             check_unused(path, force)
     return jobs
 
 
-def _outputs(source: str, out: str, pictures: Mapping[str, str | None], family: bool) -> Outputs:
+def _outputs(
+    source: str, out: str, pictures: Mapping[str, str | None], family: bool, variable: bool
+) -> Outputs:
     path = Path(fill(out, source))
-    place, _ = check_destination(path, source)
+    check = check_variable_destination if variable else check_destination
+    place, suffix = check(path, source)
     fonts = {s: _member_path(path, place, s) for s in FAMILY} if family else {"Regular": path}
     checked = {}
     for kind, chosen in pictures.items():
@@ -81,8 +103,10 @@ def _outputs(source: str, out: str, pictures: Mapping[str, str | None], family: 
         if kind == "proof" and Path(source).suffix.lower() in FONT_SUFFIXES + DESIGN_SUFFIXES:
             picture = ""
         checked[kind] = check_picture(picture, source, f"a {kind}") if picture else None
-    places = {style: check_destination(font, source)[0] for style, font in fonts.items()}
-    return Outputs(fonts, places, checked)
+    places = {style: check(font, source)[0] for style, font in fonts.items()}
+    masters = possible_masters(place) if suffix == DESIGNSPACE else []
+    ufos = tuple(check_destination(ufo, source)[0] for ufo in masters)
+    return Outputs(fonts, places, checked, variable, ufos)
 
 
 def _member_path(path: Path, place: Path, style: str) -> Path:

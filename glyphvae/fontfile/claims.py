@@ -9,21 +9,10 @@ from fontTools.ttLib import TTFont
 
 from glyphvae.fontfile import original
 from glyphvae.fontfile.metadata import LEAST_ITALIC_ANGLE
-from glyphvae.fontfile.naming import WEIGHTS, set_family, style_of, weight_named
+from glyphvae.fontfile.naming import WEIGHTS, WIDTHS, set_family, style_of, weight_named
 
-_WIDTHS = {
-    50: "UltraCondensed",
-    62.5: "ExtraCondensed",
-    75: "Condensed",
-    87.5: "SemiCondensed",
-    100: "",
-    112.5: "SemiExpanded",
-    125: "Expanded",
-    150: "ExtraExpanded",
-    200: "UltraExpanded",
-}
 # A factor on the strokes' thickness, and the weight classes that it is worth.
-_STEPS = {0.5: -200, 0.66: -100, 1: 0, 1.55: 300, 2: 450}
+_STEPS = {0.5: -200, 0.72: -100, 1: 0, 1.65: 300, 2: 450}
 _STYLE_WORD = re.compile(
     r"(?i)(extra|ultra|semi|demi)?-?"
     r"(thin|light|regular|normal|book|roman|medium|bold|black|heavy|condensed|narrow|expanded"
@@ -52,9 +41,12 @@ class Claims(NamedTuple):
     def changed(self, strokes: float, widths: float, angle: float) -> "Claims":
         """With strokes and widths multiplied by these factors, and at this angle."""
         step = np.interp(math.log(strokes), np.log(list(_STEPS)), list(_STEPS.values()))
-        percents = np.array(list(_WIDTHS))
+        percents = np.array(list(WIDTHS))
         width = int(abs(np.log(percents / (percents[self.width - 1] * widths))).argmin()) + 1
         return self._named(self.weight + 100 * round(float(step) / 100), width, angle)
+
+    def at_weight(self, weight: int) -> "Claims":
+        return self._named(weight, self.width, self.angle)
 
     def mixed(self, other: "Claims", share: float) -> "Claims":
         weight, width, angle = (
@@ -74,7 +66,7 @@ class Claims(NamedTuple):
             slope = "Italic" if angle < 0 else "Backslanted"
         others = [word for word in self.style.split() if not _STYLE_WORD.fullmatch(word)]
         weight_name = WEIGHTS[min(max(round(weight / 100), 1), 9) - 1]
-        words = filter(None, (*others, list(_WIDTHS.values())[width - 1], weight_name, slope))
+        words = filter(None, (*others, list(WIDTHS.values())[width - 1], weight_name, slope))
         return Claims(weight, width, round(angle, 1), " ".join(words) or "Regular")
 
 

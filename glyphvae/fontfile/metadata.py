@@ -8,6 +8,7 @@ from fontTools.ttLib import TTFont
 
 from glyphvae.finishing.style import Style
 from glyphvae.fontfile.naming import LINKED_STYLES, read_name, style_of, weight_named, write_names
+from glyphvae.fontfile.stat import write_stat
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import box
 
@@ -42,6 +43,8 @@ def describe(
     claimed_pages = os2.getCodePageRanges()
     os2.setCodePageRanges(claimed_pages | os2.recalcCodePageRanges(font))
     write_names(font, family, linked_style, fingerprint)
+    if "STAT" not in font:
+        write_stat(font)
 
 
 def _new_os2(font: TTFont, style: Style) -> None:

@@ -14,9 +14,21 @@ MAX_LENGTH = 63
 _MAX_IN_A_MENU = 31  # Windows and Word cut a longer name 1 short, and then cannot find the font.
 LINKED_STYLES = ("Regular", "Bold", "Italic", "Bold Italic")  # In the order of head.macStyle.
 WEIGHTS = ("Thin", "ExtraLight", "Light", "", "Medium", "SemiBold", "Bold", "ExtraBold", "Black")
+WIDTHS = {
+    50: "UltraCondensed",
+    62.5: "ExtraCondensed",
+    75: "Condensed",
+    87.5: "SemiCondensed",
+    100: "",
+    112.5: "SemiExpanded",
+    125: "Expanded",
+    150: "ExtraExpanded",
+    200: "UltraExpanded",
+}
 _FAMILY, _STYLE, _UNIQUE, _FULL, _VERSION, _POSTSCRIPT = range(1, 7)
 _TYPOGRAPHIC_FAMILY, _TYPOGRAPHIC_STYLE = 16, 17
-_OTHER_FAMILY_NAMES = (18, 20, 21, 22, 25)
+_VARIATIONS_PREFIX = 25
+_OTHER_FAMILY_NAMES = (18, 20, 21, 22, _VARIATIONS_PREFIX)
 WINDOWS_ENGLISH = 3, 1, 0x409
 _COPYRIGHT, _LICENCE = 0, 13
 # The licence's own text speaks of reserved names too, but never in these ways.
@@ -120,7 +132,7 @@ def _menu_name(name: str) -> str:
     return name[: _MAX_IN_A_MENU - len(ending)].rstrip() + ending
 
 
-def _postscript_name(family: str, style: str) -> str:
+def postscript_name(family: str, style: str) -> str:
     def letters(text: str) -> str:
         return re.sub("[^A-Za-z0-9]", "", unicodedata.normalize("NFKD", text))
 
@@ -128,6 +140,14 @@ def _postscript_name(family: str, style: str) -> str:
     checksum = "" if family.isascii() and letters(family) else f"{zlib.crc32(family.encode()):08X}"
     ending = f"{checksum}-{letters(style)[:24] or 'Regular'}"
     return (letters(family) or "Font")[: MAX_LENGTH - len(ending)] + ending
+
+
+def name_variations(font: TTFont) -> None:
+    """Names a variable font's unnamed instances, and tells it from its static default."""
+    table = font["name"]
+    prefix = postscript_name(family_of(font, ""), "").partition("-")[0]
+    table.setName(prefix, _VARIATIONS_PREFIX, *WINDOWS_ENGLISH)
+    table.setName(f"{read_name(font, _UNIQUE)};variable", _UNIQUE, *WINDOWS_ENGLISH)
 
 
 def _agree_on_version(font: TTFont) -> str:
@@ -150,7 +170,7 @@ def write_names(font: TTFont, family: str, linked_style: str, fingerprint: int) 
     # Menus that know only four styles a family see Light or Condensed as part of its name.
     extras = [word for word in style.split() if word not in {"Regular", *linked_style.split()}]
     menu_family = " ".join([family, *extras])
-    postscript = _postscript_name(family, style)
+    postscript = postscript_name(family, style)
     version = _agree_on_version(font)
     wanted = {
         _FAMILY: _menu_name(menu_family),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from fontTools.ttLib import TTFont
 
-from glyphvae.fontfile.claims import Claims, declare
+from glyphvae.fontfile.claims import Claims, claims_of, declare
 from glyphvae.fontfile.font import Font
 from glyphvae.fontfile.naming import WINDOWS_ENGLISH, family_of, read_name
 
@@ -57,6 +57,15 @@ def linked(members: Mapping[str, Font]) -> dict[str, Font]:
         style: member.amended(functools.partial(_link, style, line))
         for style, member in members.items()
     }
+
+
+def as_default(font: Font, is_regular: bool) -> Font:
+    """A font as the default of a weight axis. Unless it `is_regular`, it keeps its weight."""
+    claims = claims_of(tables := font.tables())
+    wanted = claims.at_weight(400) if is_regular else claims
+    if wanted.weight == tables["OS/2"].usWeightClass and wanted.style == claims.style:
+        return font
+    return font.amended(functools.partial(declare, family=font.family, claims=wanted))
 
 
 def _link(style: str, line: Mapping[tuple[str, str], int], font: TTFont) -> None:

@@ -1,0 +1,1 @@
+"""Other weights of a font from its own points, so that all of them interpolate."""

@@ -1,0 +1,91 @@
+"""Where a glyph's components go once they have changed their weight."""
+
+from pathops import Path
+
+from glyphvae.finishing.reshaping.following import Redrawn, carried
+from glyphvae.finishing.reshaping.following import _touch as touch
+from glyphvae.finishing.reshaping.reshaping import Reshaping
+from glyphvae.finishing.varying.shapes import Part, Shape, Shapes
+from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.points import Points
+from glyphvae.glyphs.shapes import Box, box, has_ink, moved, together
+
+_CLEARANCE, _NUDGE = 0.004, 0.008  # In ems.
+_MOST_NUDGES = 12
+_WAYS = (1j, -1j, 1, -1)
+
+
+def recomposed(
+    old: Shape, own: Points, before: Shapes, after: Shapes, reshaping: Reshaping
+) -> Shape:
+    """`own` has the glyph's own points in the new weight, and the advance that would suit it."""
+    parts: list[Part] = []
+    placed: list[tuple[Path, Path]] = []
+    advance = own.advance
+    if len(own.xy):
+        placed.append((old.points.outline.path, own.outline.path))
+    for part in old.parts:
+        was, now = before.placed(part), after.placed(part)
+        widths = [shapes.glyphs[part.name].points.advance for shapes in (before, after)]
+        if not placed and widths[0] == old.points.advance:
+            advance = widths[1]
+        if not has_ink(was) or not has_ink(now):
+            x, y = 0.0, 0.0
+        elif bearer := _bearer(was, placed):
+            x, y = carried(_redrawn(was, now), _redrawn(*bearer), reshaping)
+        elif not placed and part.transform[:5] == (1, 0, 0, 1, 0):
+            x, y = 0, 0
+        else:
+            growth = advance / old.points.advance if old.points.advance else reshaping.widening
+            x, y = box(was).centre * growth - box(now).centre, 0
+        x, y = _clear_of(placed, was, now, complex(round(x), round(y)), reshaping.em)
+        parts.append(
+            part._replace(
+                transform=part.transform._replace(
+                    dx=part.transform.dx + x, dy=part.transform.dy + y
+                )
+            )
+        )
+        if has_ink(was) and has_ink(now):
+            placed.append((was, moved(now, x, y)))
+    return Shape(own._replace(advance=advance), tuple(parts))
+
+
+def _redrawn(was: Path, now: Path) -> Redrawn:
+    return Redrawn(Outline(was, 0), Outline(now, 0))
+
+
+def _bearer(mark: Path, placed: list[tuple[Path, Path]]) -> tuple[Path, Path] | None:
+    """What a part sits on: the last that is right above or below it, or else a larger first."""
+    own = box(mark)
+
+    def is_stacked(other: Box) -> bool:
+        inside = other.bottom < own.middle < other.top
+        return own.left < other.right and other.left < own.right and not inside
+
+    if not placed:
+        return None
+    first = box(placed[0][0])
+    is_above = own.middle > first.middle
+    for pair in reversed(placed[1:]):
+        if is_stacked(other := box(pair[0])) and (other.middle > first.middle) == is_above:
+            return pair
+    return placed[0] if is_stacked(first) or own.height < 0.6 * first.height else None
+
+
+def _clear_of(
+    placed: list[tuple[Path, Path]], was: Path, now: Path, shift: complex, em: int
+) -> tuple[int, int]:
+    """Moves a part the shortest way out of those that it would newly run into."""
+    if placed and has_ink(was) and has_ink(now):
+        old, new = (together(*paths) for paths in zip(*placed, strict=True))
+
+        def is_clear(at: complex) -> bool:
+            near = (at + _CLEARANCE * em * way for way in _WAYS)
+            return not any(touch(moved(now, each.real, each.imag), new) for each in near)
+
+        if not is_clear(shift) and not touch(was, old):
+            steps = range(1, _MOST_NUDGES)
+            tried = (shift + way * nudges * _NUDGE * em for nudges in steps for way in _WAYS)
+            shift = next(filter(is_clear, tried), shift)
+    return round(shift.real), round(shift.imag)

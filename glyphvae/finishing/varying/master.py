@@ -1,0 +1,154 @@
+"""A whole font in another weight, with the points and components that it had."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from glyphvae import progress
+from glyphvae.finishing.reshaping.following import Point, Redrawn, followed
+from glyphvae.finishing.reshaping.reshaping import Build, Reshaping
+from glyphvae.finishing.style import common_advance
+from glyphvae.finishing.varying import fitting
+from glyphvae.finishing.varying.components import recomposed
+from glyphvae.finishing.varying.heights import held_heights
+from glyphvae.finishing.varying.shapes import Shape, Shapes
+from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.points import Points
+from glyphvae.glyphs.shapes import has_ink
+
+_POINTS_AT_A_TIME = 20_000
+_MOST_MEASURED = 80
+_DIGITS = "0123456789"
+# A drawn weight is of use if its stems changed by at least this share of what was asked.
+_LEAST_OF_ASKED = 0.35
+_BAR_GAIN = 0.8  # The power of the stems' factor that level strokes gain.
+
+
+class Master:
+    """`default` with strokes `factor` times as thick, and shaped like `target` if there is one.
+
+    A target that falls short of that weight is passed, to `reach` times its distance.
+
+    Attributes:
+        shapes: The new glyphs.
+        target: None if it was of no use.
+        overlapping: The glyphs whose contours overlap.
+    """
+
+    def __init__(
+        self, default: Shapes, target: Shapes | None, factor: float, em: int, reach: float = 1
+    ) -> None:
+        self._default, self.target = default, target
+        self._chars = {name: char for char, name in sorted(default.names.items(), reverse=True)}
+        self.reshaping = self._measured(factor, em)
+        self.overlapping: set[str] = set()
+        self._glyphs: dict[str, Shape] = {}
+        self.shapes = Shapes(self._glyphs, default.names)
+        self._own: dict[str, Points] = {}
+        for names in progress.counted(list(self._batches())):
+            fits = fitting.fitted(
+                [self._job(name) for name in names], self.reshaping, reach if self.target else 1
+            )
+            self._own |= {name: fit.points for name, fit in zip(names, fits, strict=True)}
+            self.overlapping |= {n for n, fit in zip(names, fits, strict=True) if fit.overlaps}
+        self._keep_cells()
+        for name in default.glyphs:
+            self._assemble(name)
+
+    def follow(self, name: str, point: Point) -> Point:
+        """Where an anchor of a glyph goes."""
+        return followed(point, self._redrawn(name), self.reshaping)
+
+    def _redrawn(self, name: str) -> Redrawn:
+        return Redrawn(self._default.outline(name), self.shapes.outline(name))
+
+    def _counterpart(self, name: str) -> Points | None:
+        if not self.target:
+            return None
+        name = self.target.names.get(self._chars.get(name, ""), name)
+        if name not in self.target.glyphs:
+            return None
+        points, parts = self.target.glyphs[name]
+        return Points.of(self.target.outline(name)) if parts else points
+
+    def _measured(self, factor: float, em: int) -> Reshaping:
+        chars = sorted(self._default.names, key=lambda c: (not c.isalpha(), c))[:_MOST_MEASURED]
+        ours = _inked(self._default, chars)
+        theirs = _inked(self.target, list(ours)) if self.target else {}
+        before = Build.of({char: ours[char] for char in theirs or ours}, em)
+        after = Build.of(theirs, em) if theirs else before
+        if np.log(after.stem / before.stem) / np.log(factor) < _LEAST_OF_ASKED:
+            self.target, stem = None, before.stem * factor
+            advance = before.advance + stem - before.stem
+            after = replace(before, stem=stem, bar=before.bar * factor**_BAR_GAIN, advance=advance)
+        after, pitch = replace(after, slant=before.slant), common_advance(ours)
+        if len({outline.advance for outline in ours.values()}) > 1:
+            return Reshaping(em, before, after)
+        cells = frozenset(pitch * count for count in range(1, 5))
+        return Reshaping(em, before, replace(after, advance=before.advance), cells)
+
+    def _batches(self) -> Iterator[list[str]]:
+        names, count = [], 0
+        for name, (points, _) in self._default.glyphs.items():
+            if len(points.xy):
+                names.append(name)
+                count += len(points.xy)
+            if count >= _POINTS_AT_A_TIME:
+                yield names
+                names, count = [], 0
+        if names:
+            yield names
+
+    def _job(self, name: str) -> fitting.Job:
+        glyph, parts = self._default.glyphs[name]
+        heights = held_heights(glyph, self._chars.get(name), self.reshaping)
+        # A combining mark may stand anywhere, since its anchors place it.
+        other = self._counterpart(name) if glyph.advance and not parts else None
+        target = other if other and len(other.xy) > 2 else None
+        if target and _has_the_same_points(glyph, target):
+            return fitting.Job(glyph, target, None, heights)
+        return fitting.Job(glyph, self.reshaping.points(glyph), target, heights)
+
+    def _keep_cells(self) -> None:
+        """Monospaced glyphs keep their advance, and tabular figures keep a common one."""
+        old = {name: self._default.glyphs[name].points.advance for name in self._own}
+        advances = {n: advance for n, advance in old.items() if advance in self.reshaping.cells}
+        digits = [name for char in _DIGITS if (name := self._default.names.get(char)) in old]
+        if not advances and len({old[name] for name in digits}) == 1:
+            common = float(np.median([self._own[name].advance for name in digits]))
+            advances = dict.fromkeys(digits, common)
+        for name, advance in advances.items():
+            points = self._own[name]
+            shift = round((advance - points.advance) / 2)
+            self._own[name] = points._replace(xy=points.xy + [shift, 0], advance=advance)
+
+    def _assemble(self, name: str) -> None:
+        if name in self._glyphs:
+            return
+        old = self._default.glyphs[name]
+        for part in old.parts:
+            self._assemble(part.name)
+        if name in self._own:
+            points = self._own[name]
+        elif (other := self._counterpart(name)) and not self.reshaping.cells and old.points.advance:
+            points = old.points._replace(advance=other.advance)
+        else:
+            points = old.points._replace(advance=self.reshaping.advance(old.points.advance, False))
+        new = Shape(points._replace(advance=round(points.advance)))
+        if old.parts:
+            new = recomposed(old, new.points, self._default, self.shapes, self.reshaping)
+        self._glyphs[name] = new
+
+
+def _inked(shapes: Shapes, chars: list[str]) -> dict[str, Outline]:
+    outlines = {char: shapes.outline(shapes.names[char]) for char in chars if char in shapes.names}
+    return {char: outline for char, outline in outlines.items() if has_ink(outline.path)}
+
+
+def _has_the_same_points(glyph: Points, other: Points) -> bool:
+    """As it has if it was only reshaped."""
+    if not (np.array_equal(glyph.kinds, other.kinds) and np.array_equal(glyph.ends, other.ends)):
+        return False
+    ours, theirs = (np.diff(each.xy, axis=0) @ [1, 1j] for each in (glyph, other))
+    return bool(np.average(abs(np.angle(ours * theirs.conj())), weights=abs(ours) + 1e-9) < 0.1)

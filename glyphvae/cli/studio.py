@@ -18,7 +18,7 @@ def _define(values: flags.FlagValues) -> None:
 
 
 def _run(values: flags.FlagValues) -> None:
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
+    if not all(map(find_spec, ("cachetools", "fastapi", "uharfbuzz", "uvicorn"))):
         raise InputError("the studio needs its extra: run pip install '.[studio]' in a checkout")
 
     from glyphvae.studio.server import serve

@@ -1,32 +1,38 @@
 """What the server answers, in terms of the pipeline."""
 
-import base64
-import io
-import re
-import shutil
-import tempfile
 import unicodedata
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, get_args
 
-from PIL import Image
-
-from glyphvae.completion import pipeline, repertoire, styling
-from glyphvae.completion.controls import RANGES, Controls
-from glyphvae.completion.design import Design
+from glyphvae.completion import designs, drafts, pipeline, repertoire, styling
+from glyphvae.completion.controls import RANGES, UNCHANGED
 from glyphvae.errors import InputError
+from glyphvae.finishing.marks import SPACING
 from glyphvae.fontfile import original
-from glyphvae.fontfile.destination import FONT_SUFFIXES
 from glyphvae.fontfile.naming import family_of
 from glyphvae.glyphs.scripts import LATIN, script_of
 from glyphvae.modelfile import ModelFile
-from glyphvae.studio import materials
-from glyphvae.studio.schema import Download, Format, Project
+from glyphvae.sources import bundle
+from glyphvae.sources.pictures import kinds
+from glyphvae.sources.pictures.sightings import DROPPED, Proof, Sighting
+from glyphvae.studio import downloads, encoding, materials
+from glyphvae.studio.refusals import Refusal
+from glyphvae.studio.schema import LIMITS, Designs, Files, Format, Photo, Project, Stroke
+from glyphvae.studio.shelf import Shelf, choices_of
 
-_PROOF_SIZE = (900, 900)
+Answer = dict[str, Any]
 
 
-def about(file: ModelFile) -> dict[str, Any]:
+def warm_up(file: ModelFile, shelf: Shelf) -> None:
+    """Loads the model and all that a draft imports, so that the first stroke does not wait."""
+    stroke = Stroke(points=((0, -660), (0, -40), (350, -40)), width=80)
+    # A model that cannot draw will say so to each request.
+    with suppress(InputError):
+        complete(file, shelf, Project(drawings={"L": (stroke,)}, characters="a", draft=True))
+
+
+def about(file: ModelFile) -> Answer:
     try:
         controls = styling.working_controls(file)
     except InputError:
@@ -38,64 +44,127 @@ def about(file: ModelFile) -> dict[str, Any]:
             for script in repertoire.scripts_in(file.charset)
             if script != LATIN
         },
+        "accents": [
+            {"character": mark, "name": _accent_name(mark)}
+            for mark in SPACING
+            if unicodedata.is_normalized("NFD", mark)
+        ],
+        "languages": [
+            {"code": language.code, "name": language.name}
+            for language in repertoire.offered(file.charset)
+        ],
         "controls": {name: RANGES[name] for name in controls},
         "designs": min(max(file.preset.forms, 2), 10),
         "formats": get_args(Format),
-        "suffixes": materials.SUFFIXES,
+        "variable": downloads.VARIABLE_FORMATS if "bolder" in controls else (),
+        "suffixes": bundle.SUFFIXES,
+        "limits": LIMITS,
     }
 
 
-def complete(file: ModelFile, project: Project) -> dict[str, Any]:
-    source = materials.source_of(project, file.sight)
-    font = pipeline.finish(file, source, _design(file, project), project.name, project.characters)
-    tables = font.tables()
+def _accent_name(mark: str) -> str:
+    return unicodedata.name(mark).removeprefix("COMBINING ").removesuffix(" ACCENT").lower()
+
+
+def upload(shelf: Shelf, request: Files) -> Answer:
+    (files,) = shelf.require(key := shelf.add(request.files))
+    photos = [files.names[path] for path in files.photos]
+    is_lone = len(request.files) == 1
     return {
-        "font": base64.b64encode(original.dump(tables)).decode(),
+        "id": key,
+        "kind": files.kind,
+        "name": request.files[0].name if is_lone else ", ".join(photos) or files.starts[0].name,
+        "fonts": [
+            {"number": number, "name": start.name, "problem": start.problem}
+            for number, start in enumerate(files.starts, 1)
+        ],
+        "photos": [{"file": number, "name": name} for number, name in enumerate(photos)],
+        "ambiguous": bool(files.starts and files.photos),
+        "notes": files.notes,
+    }
+
+
+def complete(file: ModelFile, shelf: Shelf, project: Project) -> Answer:
+    found = materials.gathered(project, shelf, file.sight)
+    if project.draft:
+        font = drafts.draft(
+            file, found.layers, found.design, project.name, project.characters or ""
+        )
+    else:
+        font = pipeline.finish(file, found.source, found.design, project.name, project.characters)
+    tables, first = font.tables(), found.layers[0]
+    is_whole = project.source and drafts.lacks_nothing(file, first)
+    has_proof = project.source and first.proof and not project.draft
+    return {
+        "font": encoding.text(original.dump(tables)),
         "name": family_of(tables, ""),
         "characters": "".join(original.characters(tables)),
-        "given": font.given,
+        "given": "".join(dict.fromkeys([*font.given, *font.source.own])),
         "added": font.added,
         "next": font.least_certain,
-        "notes": font.notes,
-        "proof": source.proof and encoded_picture(source.proof),
+        "notes": [shelf.worded(note) for note in font.notes],
+        "proof": encoding.jpeg(first.proof) if has_proof and first.proof else None,
+        "waiting": found.waiting,
+        "provisional": found.is_provisional,
+        "nothing_to_add": f"{first.path} already has every character that could be drawn for it."
+        if is_whole
+        else None,
+        "languages": () if project.draft else font.languages,
+        "draft": project.draft,
     }
 
 
-def download(file: ModelFile, project: Download) -> tuple[bytes, str]:
-    """A font file, or a ZIP of several files, and a name to save it under."""
-    source = materials.source_of(project, file.sight)
-    order = (file, source, _design(file, project), project.name, project.characters)
-    fonts = (
-        pipeline.finish_family(*order) if project.family else {"Regular": pipeline.finish(*order)}
-    )
-    family = unicodedata.normalize("NFC", family_of(fonts["Regular"].tables(), ""))
-    stem, suffix = re.sub(r"\W", "", family)[:48] or "Font", f".{project.format}"
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "fonts"
-        for style, font in fonts.items():
-            path = folder / (style.replace(" ", "") if project.family else "Font")
-            is_pictures = project.format in ("svg", "png")
-            font.save(path / f"*{suffix}" if is_pictures else path.with_suffix(suffix))
-        if suffix in FONT_SUFFIXES and not project.family:
-            return path.with_suffix(suffix).read_bytes(), stem + suffix
-        archive = shutil.make_archive(str(folder), "zip", folder)
-        return Path(archive).read_bytes(), f"{stem}-{project.format}.zip"
+def designs_of(file: ModelFile, shelf: Shelf, request: Designs) -> Answer:
+    char = request.character
+    others = {other: drawing for other, drawing in request.drawings.items() if other != char}
+    try:
+        found = materials.gathered(
+            request.model_copy(update={"drawings": others}), shelf, file.sight
+        )
+    except Refusal as refusal:
+        if "waiting" not in refusal.details:
+            raise
+        return {"designs": []}
+    plain = replace(found.design, controls=UNCHANGED, other=None, blend=0)
+    most = 1 if request.drawings.get(char) else request.most
+    offered = designs.offered(file, found.layers, plain, char, most)
+    return {
+        "designs": [
+            encoding.on_the_pad(outline, found.layers[0].units_per_em)
+            | {"pick": pick and pick.name, "chosen": pick == plain.variants.get(char)}
+            for pick, outline in offered.items()
+        ]
+    }
 
 
-def encoded_picture(picture: Image.Image) -> str:
-    small, stream = picture.convert("RGB"), io.BytesIO()
-    small.thumbnail(_PROOF_SIZE)
-    small.save(stream, "JPEG", quality=85)
-    return base64.b64encode(stream.getvalue()).decode()
+def photo(shelf: Shelf, request: Photo) -> Answer:
+    look, choices = shelf.look(request), choices_of(request)
+    try:
+        source = kinds.source_from([(look, choices)])
+        proofs, notes, problem = source.proofs, source.notes, None
+    except InputError as error:
+        proofs, notes, problem = look.proofs(choices), (), shelf.worded(str(error))
+    return {
+        "text": request.text or "\n".join(proof.text for proof in proofs).strip(),
+        "notes": [shelf.worded(note) for note in notes],
+        "problem": problem,
+        "pages": [_page(proof) for proof in proofs],
+    }
 
 
-def _design(file: ModelFile, project: Project) -> Design:
-    other = materials.read_upload(project.other, file.sight) if project.other else None
-    controls = Controls(project.bolder, project.wider, project.slant)
-    return Design(
-        controls,
-        other if project.blend else None,
-        project.blend,
-        project.variants,
-        scripts=project.scripts,
-    )
+def _page(proof: Proof) -> Answer:
+    width, height = proof.picture.size
+    letters = [_letter(sighting) for sighting in proof.letters]
+    picture = encoding.text(proof.jpeg)
+    return {"picture": picture, "width": width, "height": height, "letters": letters}
+
+
+def _letter(sighting: Sighting) -> Answer:
+    left_out = "dropped" if sighting.why == DROPPED else "doubtful"
+    return {
+        "character": sighting.char,
+        "at": sighting.middle,
+        "corners": sighting.corners,
+        "status": left_out if sighting.why else sighting.state,
+        "reason": sighting.why,
+    }

@@ -1,130 +1,117 @@
-"""Uploads and pen strokes as a source. They pass through files that the server alone names."""
+"""A request's project as the pipeline's source and design."""
 
 import functools
-import math
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+import hashlib
+import threading
+from typing import NamedTuple
 
-from glyphvae.errors import InputError, blaming
-from glyphvae.fontfile import original
-from glyphvae.glyphs.glyph import Glyph
-from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.shapes import has_ink
-from glyphvae.sources import reading
-from glyphvae.sources.drawings.svg import read_svg
-from glyphvae.sources.fonts import catalogue
-from glyphvae.sources.names import characters_named
-from glyphvae.sources.pictures import decoding
-from glyphvae.sources.placing import UNITS_PER_EM, seen
+from cachetools import LRUCache, cached
+from pydantic import TypeAdapter
+
+from glyphvae import progress
+from glyphvae.completion import layering, sketches
+from glyphvae.completion.controls import Controls
+from glyphvae.completion.design import Design
+from glyphvae.completion.picks import Pick
+from glyphvae.completion.repertoire import DEFAULT
+from glyphvae.errors import InputError
+from glyphvae.fontfile.naming import check_name
+from glyphvae.sources import strokes
 from glyphvae.sources.source import Sight, Source
-from glyphvae.studio.schema import Drawing, Project, Upload
+from glyphvae.studio.refusals import Refusal, blamed_on
+from glyphvae.studio.schema import LIMITS, Drawing, Project
+from glyphvae.studio.shelf import NAMELESS, Shelf
 
-SUFFIXES = sorted({".svg", *decoding.SUFFIXES, *catalogue.SUFFIXES})
-_NAMELESS = "Untitled"
-_FARTHEST = 2 * UNITS_PER_EM
-_SVG = '<svg viewBox="0 -1000 1300 1300" fill="none" stroke="black" {}>{}</svg>'
-_PEN = 'stroke-linecap="round" stroke-linejoin="round"'
+_DRAWING: TypeAdapter[Drawing] = TypeAdapter(Drawing)
 
 
-def source_of(project: Project, sight: Sight) -> Source:
-    """The upload with the drawings, which replace its letters of the same characters."""
-    source = Source(Path("the drawings"), UNITS_PER_EM, {}, family=_NAMELESS)
+class Materials(NamedTuple):
+    """Attributes:
+    layers: The upload, the photos and the drawings, as far as there are any.
+    waiting: The drawings that do not count yet, and why.
+    is_provisional: They were used all the same, since there is nothing else.
+    """
+
+    layers: list[Source]
+    design: Design
+    waiting: dict[str, str]
+    is_provisional: bool
+
+    @property
+    def source(self) -> Source:
+        return functools.reduce(layering.overlaid, self.layers)
+
+
+def gathered(project: Project, shelf: Shelf, sight: Sight) -> Materials:
+    other = project.other if project.blend else None
+    named = (upload.id for upload in (project.source, other, *project.photos) if upload)
+    shelf.require(*filter(None, named))
+    if project.name is not None:
+        with blamed_on("name"):
+            check_name(project.name)
+    layers = []
     if project.source:
-        source = read_upload(project.source, sight)
-    if project.drawings:
-        drawn = {
-            char: _read_drawing(char, strokes, source.units_per_em)
-            for char, strokes in project.drawings.items()
+        with blamed_on("source"):
+            layers.append(shelf.source(project.source))
+    if project.photos:
+        layers.append(shelf.photos(project.photos))
+
+    drawn = {}
+    for char, drawing in project.drawings.items():
+        progress.begin("Reading the drawings", 0, 0)
+        with blamed_on(f"drawings.{char}"):
+            if sketch := _sketch(char, drawing, sight.size):
+                drawn[char] = sketch
+    waiting = {c: one.doubt for c, one in drawn.items() if one.doubt and c not in project.confirmed}
+    top = sketches.source_of({c: drawn[c] for c in drawn if c not in waiting}, sight, NAMELESS)
+    if is_provisional := not any(layer.glyphs for layer in (*layers, top)):
+        begun = {c: one for c, one in drawn.items() if c not in waiting or not one.is_speck}
+        top = sketches.source_of(begun, sight, NAMELESS)
+        if not top.glyphs:
+            advice = "draw a plain letter too" if top.own else "draw a letter or give a file"
+            raise Refusal(f"there is nothing to start from; {advice}", waiting=waiting)
+    layers += [top] if top.own else []
+
+    with blamed_on("other"):
+        second = shelf.source(other) if other else None
+    given = {char for layer in layers for char in (*layer.glyphs, *layer.own)}
+    return Materials(layers, _design(project, second, given), waiting, is_provisional)
+
+
+def _design(project: Project, other: Source | None, given: set[str]) -> Design:
+    with blamed_on("picks"):
+        picks = {
+            char: Pick.named(name) for char, name in project.picks.items() if char not in given
         }
-        source = replace(
-            source,
-            glyphs=source.glyphs | seen(drawn, sight),
-            own=source.own | drawn,
-            compiled=source.compiled and _without(source.compiled, "".join(drawn)),
-        )
-    if not source.glyphs:
-        raise InputError("there is nothing to start from; draw a letter or give a file")
-    return source
+    return Design(
+        Controls(project.bolder, project.wider, project.slant),
+        other,
+        project.blend,
+        project.variants | picks,
+        project.seed,
+        project.scripts,
+        oblique=project.oblique,
+        languages=(DEFAULT, *project.languages) if project.languages or project.extra else (),
+        characters=project.extra,
+    )
 
 
-# A page sends its two uploads again with every change, and a photo takes seconds to read.
-@functools.lru_cache(maxsize=4)
-def read_upload(upload: Upload, sight: Sight) -> Source:
-    with tempfile.TemporaryDirectory() as scratch:
-        names = _store(upload, Path(scratch))
-        first = next(iter(names))
-        path = first if first.stem == _NAMELESS else Path(scratch)
-        with _calling(names | {Path(scratch): "the files"}):
-            source = reading.read(path, sight, upload.text or None)
-            compiled = None if source.family else source.compiled or _static_font(path)
-    family = source.family and _NAMELESS
-    return replace(source, path=Path("the upload"), family=family, compiled=compiled)
+def _digest(char: str, drawing: Drawing, size: int) -> tuple[str, bytes, int]:
+    """The strokes themselves would fill the memory, since each new one makes a new drawing."""
+    return char, hashlib.sha256(_DRAWING.dump_json(drawing)).digest(), size
 
 
-def _store(upload: Upload, folder: Path) -> dict[Path, str]:
-    """Writes the files, and returns what the user calls each."""
-    names: dict[Path, str] = {}
-    chars = characters_named([PurePosixPath(file.name).stem for file in upload.files])
-    for file, named in zip(upload.files, chars, strict=True):
-        claimed = PurePosixPath(file.name)
-        suffix = next((known for known in SUFFIXES if known == claimed.suffix.lower()), None)
-        if suffix is None:
-            raise InputError(f"{file.name}: not a font, a picture or an SVG")
-        is_whole = upload.text or suffix in catalogue.SUFFIXES
-        char = None if is_whole else named
-        if char is None and len(upload.files) > 1:
-            raise InputError(f"{file.name}: several files must be named as A.svg or b.png are")
-        path = folder / ((f"U+{ord(char):04X}" if char else _NAMELESS) + suffix)
-        if twin := next((name for p, name in names.items() if p.stem == path.stem), None):
-            raise InputError(f"{file.name}: {twin} is {char!r} too")
-        path.write_bytes(file.data)
-        names[path] = file.name
-    return names
-
-
-def _static_font(path: Path) -> bytes:
-    with blaming(path):
-        data = original.read(path)
-        original.characters(original.load(data))
-    return data
-
-
-def _without(data: bytes, chars: str) -> bytes:
-    tables = original.load(data)
-    for table in tables["cmap"].tables if "cmap" in tables else []:
-        if table.isUnicode():
-            table.cmap = {code: name for code, name in table.cmap.items() if chr(code) not in chars}
-    return original.dump(tables)
-
-
-def _read_drawing(char: str, strokes: Drawing, units_per_em: int) -> Outline | Glyph:
-    """Read as a lone SVG, since a folder's reader would guess what the guide lines state."""
-    paths = "".join(f'<path d="{pen.path}" stroke-width="{pen.width}"/>' for pen in strokes)
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "drawing.svg"
-        path.write_text(_SVG.format(_PEN, paths))
-        with _calling({path: f"the drawing of {char}"}):
-            drawing = read_svg(path).drawing
-            is_blank = isinstance(drawing, Outline) and not has_ink(drawing.path)
-            if not drawing or is_blank or max(map(abs, drawing.metrics[:4])) > _FARTHEST:
-                raise InputError(f"{path}: blank, or beyond {_FARTHEST} units from the origin")
-    scale = units_per_em / UNITS_PER_EM
-    if isinstance(drawing, Glyph):
-        return Glyph(drawing.raster, drawing.metrics.scaled(scale))
-    return Outline(drawing.path.transform(scale, 0, 0, scale), math.nan)
-
-
-@contextmanager
-def _calling(names: Mapping[Path, str]) -> Iterator[None]:
-    """Makes refusals name what the user gave, rather than the server's copy of it."""
+@cached(LRUCache(2 * LIMITS["drawings"]), _digest, threading.Lock())
+def _sketch(char: str, drawing: Drawing, size: int) -> sketches.Sketch | None:
+    lines = []
     try:
-        yield
+        for one in drawing:
+            points = (
+                strokes.along(one.path, one.width)
+                if one.path
+                else [strokes.pressed(one.points, one.width)]
+            )
+            lines += [strokes.Stroke(line, one.erase) for line in points]
+        return sketches.sketch_of(char, lines, size)
     except InputError as error:
-        message = str(error).replace(" with --text", "")
-        for stored, name in names.items():
-            message = message.replace(str(stored), name)
-        error.args = (message,)
-        raise
+        raise InputError(f"the drawing of {char} {error}") from error

@@ -1,14 +1,27 @@
 """What a request may hold."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, model_validator
 
-MOST_FILES, MOST_DRAWINGS, MOST_STROKES, MOST_PATH_CHARACTERS = 300, 200, 50, 10_000
+from glyphvae.sources.pictures.kinds import MAX_PICTURES
+from glyphvae.sources.unpacking import MAX_FILES
 
-Format = Literal["ttf", "otf", "woff2", "woff", "ufo", "svg", "png"]
+LIMITS = {
+    "files": MAX_FILES,
+    "photos": MAX_PICTURES,
+    "drawings": 2000,
+    "strokes": 2000,
+    "points": 20_000,
+}
+
+Format = Literal[
+    "ttf", "otf", "woff2", "woff", "ufo", "ufoz", "glyphs", "glyphspackage", "svg", "png"
+]
 Character = Annotated[str, Field(pattern=r"^[^\p{C}\p{Z}]$")]
-Text = Annotated[str, Field(max_length=1000)]
+Text = Annotated[str, Field(max_length=5000)]
+Word = Annotated[str, Field(max_length=64)]
+Point = Annotated[tuple[float, ...], Field(min_length=2, max_length=3)]
 
 
 class _Strict(BaseModel):
@@ -16,45 +29,109 @@ class _Strict(BaseModel):
 
 
 class File(_Strict):
-    """`name` tells the file's kind and its character. Nothing is opened or stored by it."""
+    """`name` tells the file's kind, its character, and its place in a folder."""
 
-    name: str = Field(max_length=255)
+    name: str = Field(max_length=1000)
     data: Base64Bytes
 
 
-class Upload(_Strict):
-    """A font, a picture with the `text` that it says, or one picture or SVG a character."""
+class Files(_Strict):
+    files: tuple[File, ...] = Field(min_length=1, max_length=LIMITS["files"])
 
-    files: tuple[File, ...] = Field(min_length=1, max_length=MOST_FILES)
+
+class Upload(_Strict):
+    """The `id` that /api/uploads gave, or the `files` themselves.
+
+    `font` chooses among its fonts, from 1, and `text` is what a picture says.
+    """
+
+    id: Word | None = None
+    files: tuple[File, ...] = Field((), max_length=LIMITS["files"])
+    font: int | None = Field(None, ge=1)
     text: Text | None = None
+
+    @model_validator(mode="after")
+    def _is_given_once(self) -> Self:
+        if bool(self.id) == bool(self.files):
+            raise ValueError("give either its id or its files")
+        return self
+
+
+class Ruling(_Strict):
+    """Keeps or drops the letter `at` a place, in percent, and perhaps says what it is."""
+
+    at: tuple[float, float]
+    page: int = Field(0, ge=0)
+    keep: bool = True
+    character: Character | None = None
+
+
+class Photo(_Strict):
+    """One `file` among an upload's photos. `crop` is left, top, right and bottom in percent."""
+
+    id: Word
+    file: int = Field(0, ge=0)
+    text: Text | None = None
+    crop: tuple[float, float, float, float] | None = None
+    letters: tuple[Ruling, ...] = Field((), max_length=5000)
 
 
 class Stroke(_Strict):
-    """SVG path data for a round pen, in thousandths of an em, with y down from the baseline."""
+    """A round pen's `points` (x, y and perhaps pressure), or its `path` as SVG path data.
 
-    path: str = Field(pattern=r"^M[MLQCZ0-9 .-]+$", max_length=MOST_PATH_CHARACTERS)
+    Lengths are thousandths of an em, with y down from the baseline.
+    """
+
+    points: tuple[Point, ...] = Field((), max_length=LIMITS["points"])
+    path: str | None = Field(None, pattern=r"^M[MLQCZ0-9 .-]+$", max_length=20 * LIMITS["points"])
     width: float = Field(ge=5, le=400)
+    erase: bool = False
+
+    @model_validator(mode="after")
+    def _is_given_once(self) -> Self:
+        if bool(self.points) == bool(self.path):
+            raise ValueError("give a stroke either its points or its path")
+        return self
 
 
-Drawing = Annotated[tuple[Stroke, ...], Field(min_length=1, max_length=MOST_STROKES)]
+Drawing = Annotated[tuple[Stroke, ...], Field(max_length=LIMITS["strokes"])]
 
 
 class Project(_Strict):
-    """All that decides a font. The server keeps nothing of it that another request could see."""
+    """All that decides a font. docs/studio-api.md describes the fields."""
 
     source: Upload | None = None
-    drawings: dict[Character, Drawing] = Field({}, max_length=MOST_DRAWINGS)
+    photos: tuple[Photo, ...] = Field((), max_length=LIMITS["photos"])
+    drawings: dict[Character, Drawing] = Field({}, max_length=LIMITS["drawings"])
+    confirmed: Text = ""
     other: Upload | None = None
     blend: float = Field(0, ge=0, le=1)
     bolder: float = 0
     wider: float = 0
     slant: float = 0
+    oblique: bool = False
+    picks: dict[Character, Word] = Field({}, max_length=1000)
     variants: dict[Character, Annotated[int, Field(ge=1, le=9)]] = Field({}, max_length=1000)
-    scripts: tuple[Annotated[str, Field(max_length=40)], ...] = Field((), max_length=20)
+    seed: int | None = Field(None, ge=0)
+    scripts: tuple[Word, ...] = Field((), max_length=20)
+    languages: tuple[Word, ...] = Field((), max_length=1000)
+    extra: Text = ""
     name: Text | None = None
     characters: Text | None = None
+    draft: bool = False
+    job: Word | None = None
 
 
 class Download(Project):
     format: Format = "ttf"
     family: bool = False
+    variable: bool = False
+
+
+class Designs(Project):
+    character: Character
+    most: int = Field(6, ge=1)
+
+
+class PhotoReading(Photo):
+    job: Word | None = None

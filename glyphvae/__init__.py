@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from glyphvae.errors import InputError
 
 if TYPE_CHECKING:
-    from glyphvae.api import complete, complete_family
+    from glyphvae.api import complete, complete_family, complete_variable
     from glyphvae.completion.controls import Controls
     from glyphvae.completion.result import Completion
     from glyphvae.explore.fitting import fit
@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from glyphvae.sources.fonts.catalogue import fonts_in
 
 __all__ = ["Completion", "InputError", "complete", "complete_family", "export", "fonts_in"]
+__all__ += ["complete_variable"]
 __all__ += ["Controls", "Series", "fit", "interpolate", "map_fonts", "sample", "similar"]
 _MODULES = {
     "Completion": "completion.result",
     "complete": "api",
     "complete_family": "api",
+    "complete_variable": "api",
     "export": "serving",
     "fonts_in": "sources.fonts.catalogue",
     "Controls": "completion.controls",

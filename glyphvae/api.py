@@ -7,8 +7,9 @@ from pathlib import Path
 from glyphvae.completion import report
 from glyphvae.completion.controls import UNCHANGED, Controls
 from glyphvae.completion.design import Design
-from glyphvae.completion.pipeline import finish, finish_family
+from glyphvae.completion.pipeline import finish, finish_family, finish_variable
 from glyphvae.completion.result import Completion
+from glyphvae.completion.varying import VariableCompletion
 from glyphvae.errors import InputError
 from glyphvae.model import generators
 from glyphvae.sources import reading
@@ -91,6 +92,30 @@ def complete_family(
     design = _design(controls, oblique, seed, scripts, languages, characters)
     start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
     return finish_family(file, start, design, name)
+
+
+def complete_variable(
+    source: str | Path | Sequence[str | Path],
+    text: str | Sequence[str | None] | None = None,
+    *,
+    keep: str = "",
+    drop: str = "",
+    crop: Sequence[float] = (),
+    font: str | int | None = None,
+    name: str | None = None,
+    seed: int | None = None,
+    controls: Controls = UNCHANGED,
+    oblique: bool = False,
+    scripts: Iterable[str] = (),
+    languages: Iterable[str] = (),
+    characters: str = "",
+    model: str | Path | None = None,
+) -> VariableCompletion:
+    """What `complete` gives, as the default of a font with a weight axis from Light to Bold."""
+    file = generators.inspect(model)
+    design = _design(controls, oblique, seed, scripts, languages, characters)
+    start = _read(source, file.sight, text, font, Choices(keep, drop, crop))
+    return finish_variable(file, start, design, name)
 
 
 def _read(

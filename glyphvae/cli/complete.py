@@ -57,6 +57,8 @@ def _define(values: flags.FlagValues) -> None:
     flags.DEFINE_bool("oblique", False, about, flag_values=values)
     about = "Writes OUT-Regular, OUT-Bold, OUT-Italic and OUT-BoldItalic, linked as one family."
     flags.DEFINE_bool("family", False, about, flag_values=values)
+    about = "Writes one font with a weight axis from Light to Bold, or an OUT.designspace of UFOs."
+    flags.DEFINE_bool("variable", False, about, flag_values=values)
     common_flags.define_model(values)
     common_flags.define_force(values)
 
@@ -66,7 +68,8 @@ def _run(values: flags.FlagValues, *sources: str) -> None:
     pictures = {kind: values[kind].value for kind in ("specimen", "proof")}
     out = common_flags.required(values, "out")
     groups = grouped(sources, out)
-    jobs = plan([group[0] for group in groups], out, pictures, values.family, values.force, sources)
+    firsts = [group[0] for group in groups]
+    jobs = plan(firsts, out, pictures, values.family, values.force, sources, values.variable)
     texts = _texts(values.text or [None], len(sources), len(groups))
     controls = Controls(**{name: getattr(values, name) for name in _CONTROLS})
     modelfile.inspect(values.model)
@@ -106,7 +109,8 @@ def _complete(
         if values.family:
             fonts = glyphvae.complete_family(sources, texts, **options)
         else:
-            fonts = {"Regular": glyphvae.complete(sources, texts, **options)}
+            complete = glyphvae.complete_variable if outputs.is_variable else glyphvae.complete
+            fonts = {"Regular": complete(sources, texts, **options)}
     except Mismatch as error:
         if not proof:
             raise

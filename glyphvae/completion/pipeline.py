@@ -14,11 +14,13 @@ from glyphvae.completion import (
     repertoire,
     restyling,
     styling,
+    varying,
 )
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
 from glyphvae.completion.family_range import with_room
 from glyphvae.completion.result import Completion
+from glyphvae.completion.varying import VariableCompletion
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
 from glyphvae.glyphs.glyph import Field, Glyph, as_glyph
@@ -70,6 +72,16 @@ def finish_family(
     }
     linked = relatives.linked({style: member.font for style, member in members.items()})
     return {style: replace(members[style], font=font) for style, font in linked.items()}
+
+
+def finish_variable(
+    file: ModelFile, source: Source, design: Design, name: str | None, chars: str | None = None
+) -> VariableCompletion:
+    """`finish`, with a weight axis whose ends take after the static fonts of those weights."""
+    styling.require_controls(file, FAMILY["Bold"])
+    (default,) = (finish(file, source, d, name, chars) for d in progress.counted([design], total=3))
+    progress.begin("Drawing glyphs", 1 / 3, 1)
+    return varying.with_axis(default, design, lambda end: finish(file, source, end, name, chars))
 
 
 def _least_certain(made: Mapping[str, Glyph | Field], source: Source, charset: str) -> str:

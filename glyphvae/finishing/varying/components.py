@@ -2,8 +2,7 @@
 
 from pathops import Path
 
-from glyphvae.finishing.reshaping.following import Redrawn, carried
-from glyphvae.finishing.reshaping.following import _touch as touch
+from glyphvae.finishing.reshaping.following import Redrawn, carried, touch
 from glyphvae.finishing.reshaping.reshaping import Reshaping
 from glyphvae.finishing.varying.shapes import Part, Shape, Shapes
 from glyphvae.glyphs.outline import Outline

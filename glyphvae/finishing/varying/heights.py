@@ -27,4 +27,4 @@ def held_heights(glyph: Points, char: str | None, reshaping: Reshaping) -> np.nd
         bottoms, tops = bottoms | (y == y.min()), tops | (y == y.max())
     held = (facing > 0) & bottoms | (facing < 0) & tops
     held[after[held]] = True
-    return np.where(held, reshaping._at_new_heights(y), np.nan)
+    return np.where(held, reshaping.at_new_heights(y), np.nan)

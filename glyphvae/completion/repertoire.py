@@ -2,13 +2,12 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from glyphvae.completion.design import Design
 from glyphvae.errors import InputError
-from glyphvae.finishing.accents import COMPOSABLE
-from glyphvae.finishing.derived import BETTER_DERIVED, SCRIPT
+from glyphvae.finishing.composing import composer
 from glyphvae.finishing.mending.anatomy import is_whole
 from glyphvae.finishing.traits import capitals, effects
 from glyphvae.glyphs import charsets, coverage, languages
@@ -17,6 +16,7 @@ from glyphvae.glyphs.scripts import (
     HOOK,
     LATIN,
     VIETNAMESE,
+    VIETNAMESE_LETTERS,
     look_alikes,
     name_in,
     script_of,
@@ -51,34 +51,30 @@ class Repertoire(NamedTuple):
 def of(source: Source, design: Design, charset: str, only: str | None = None) -> Repertoire:
     """With `only`, a draft of those characters."""
     drawn = wanted(source, design, charset, scripts_of(source, design, charset))
+    chosen = _chosen(source, design, charset)
     if only is not None:
-        limit = with_twins(only)
-        return Repertoire("".join(char for char in drawn if char in limit))
+        parts = _parts(only, source, charset)
+        return Repertoire(
+            "".join(char for char in drawn if char in parts), {*only, *_given(source)}
+        )
     names = tuple(dict.fromkeys(language.name for language in _named(design)))
-    return Repertoire(drawn, _chosen(source, design, charset), _asked(design, charset), names)
+    return Repertoire(drawn, chosen, _asked(design, charset), names)
 
 
 def scripts_of(source: Source, design: Design, charset: str) -> set[str]:
-    """Latin, the scripts that the source has begun, and those asked for."""
+    """Latin, and the scripts that the font is to have in full."""
     known = scripts_in(charset) + [VIETNAMESE] * (HOOK in charset)
     for name in design.scripts:
         if name not in known:
             raise InputError(f"this model cannot draw {name!r}; its scripts are {', '.join(known)}")
-    needed = _asked(design, charset)
-    stacked = {VIETNAMESE} if {HOOK, "\N{COMBINING HORN}"} & {*needed} else set()
-    return {
-        LATIN,
-        *_whole_scripts(source, design),
-        *scripts_in(needed),
-        *scripts_begun(needed),
-    } | stacked
+    return {LATIN, *_whole_scripts(source, design)}
 
 
 def _whole_scripts(source: Source, design: Design) -> set[str]:
     """Those whose every usual character is wanted."""
     if (design.languages or design.characters) and DEFAULT not in design.languages:
         return set(design.scripts)
-    letters = [*source.glyphs, *source.own, *(design.other.glyphs if design.other else ())]
+    letters = [*_given(source), *(design.other.glyphs if design.other else ())]
     return {LATIN, *design.scripts, *scripts_begun(letters)}
 
 
@@ -104,11 +100,21 @@ def _asked(design: Design, charset: str) -> str:
     return "".join(dict.fromkeys(chars))
 
 
+def _given(source: Source) -> list[str]:
+    return [*source.glyphs, *source.own]
+
+
+def _parts(chars: Iterable[str], source: Source, charset: str) -> set[str]:
+    """The characters and what they are built from, under all their names."""
+    drawn = set(charset) - set(composer.BETTER_DERIVED) | set(_given(source))
+    return set(with_twins("".join(composer.parts_of(chars, drawn))))
+
+
 def _chosen(source: Source, design: Design, charset: str) -> set[str] | None:
     """The characters that the font is to have, or None for the usual ones."""
     if not (design.languages or design.characters):
         return None
-    chars = {*source.glyphs, *source.own, *_asked(design, charset)}
+    chars = {*_given(source), *_asked(design, charset)}
     if scripts := _whole_scripts(source, design):
         chars |= coverage.usual(scripts) | {c for c in charset if script_of(c) in scripts}
     if design.languages or scripts:
@@ -118,7 +124,7 @@ def _chosen(source: Source, design: Design, charset: str) -> set[str] | None:
 
 def offered(charset: str) -> list[languages.Language]:
     """The languages that a model of these characters can set, the most spoken first."""
-    return languages.set_by(with_twins(charset) + COMPOSABLE)
+    return languages.set_by(composer.possible_from(charset))
 
 
 def as_known(glyphs: Mapping[str, Glyph], charset: str) -> dict[str, Glyph]:
@@ -145,9 +151,12 @@ def wanted(source: Source, design: Design, charset: str, scripts: set[str]) -> s
     unspaced = {name_in(charset, c) for c, g in kept.items() if math.isnan(g.metrics.advance)}
     settled, chars = provided(kept), ""
     derived = _derived(shown, charset) - design.variants.keys()
+    # Some are built from a letter of another script, as µ is from μ.
+    parts = composer.parts_of(coverage.EVERYDAY + _asked(design, charset), charset)
     for char in charset:
-        belongs = SCRIPT.get(char, script_of(char)) in (None, *scripts)
-        belongs &= char == HOOK or not unicodedata.combining(char)
+        script = VIETNAMESE if char in VIETNAMESE_LETTERS + HOOK else script_of(char)
+        belongs = char in parts or (script in (None, *scripts) and not unicodedata.combining(char))
+        belongs |= script == VIETNAMESE and script in scripts
         needed = char in shown or (belongs and char not in derived)
         if char in unspaced or (needed and char not in settled):
             chars += char
@@ -165,7 +174,7 @@ def _derived(shown: Mapping[str, Glyph], charset: str) -> set[str]:
             return part in charset
         return is_whole(part, shown[part].raster)
 
-    return {char for char, parts in BETTER_DERIVED.items() if all(map(is_plain, parts))}
+    return {c for c in composer.BETTER_DERIVED if all(map(is_plain, composer.needs(c)))}
 
 
 def _false_twins(glyphs: Mapping[str, Glyph]) -> set[str]:

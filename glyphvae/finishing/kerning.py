@@ -12,8 +12,8 @@ from collections.abc import Mapping
 import numpy as np
 from pathops import Path
 
-from glyphvae.finishing.accents import ACCENTED
 from glyphvae.finishing.style import Style
+from glyphvae.glyphs.accented import ACCENTED
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.scripts import script_of
 from glyphvae.glyphs.shapes import beyond, edges, rectangle, slanted

@@ -1,24 +1,24 @@
 """All the shapes of a font: what was given, what was made, and what follows from the two."""
 
-import math
 from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pathops
 
 from glyphvae.errors import InputError
-from glyphvae.finishing.accents import COMPOSABLE, compose
+from glyphvae.finishing.composing import blanks
+from glyphvae.finishing.composing.composer import COMPOSABLE, compose
 from glyphvae.finishing.kerning import is_kerned, kern
 from glyphvae.finishing.style import Style, common_advance, measure
-from glyphvae.glyphs import charsets
+from glyphvae.glyphs import charsets, coverage
 from glyphvae.glyphs.anchors import Attachment
 from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
-from glyphvae.glyphs.scripts import HOOK
-from glyphvae.glyphs.shapes import has_ink, merged, moved, rectangle, together
+from glyphvae.glyphs.scripts import scripts_begun
+from glyphvae.glyphs.shapes import has_ink, merged, moved
 
 # The source's characters that are looked at. Others pass through without being decoded.
-STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE
+STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE + blanks.SPACES
+_SOFT_HYPHEN = "\N{SOFT HYPHEN}"
 _MAX_COORDINATE = 2**15 - 1
 
 
@@ -69,14 +69,18 @@ def assemble(
         style = replace(style, pitch=style.pitch or common_advance(given))
 
     inked = {char: _on_pitch(outline, style) for char, outline in inked.items()}
-    # A made hook is only a part: as a character it would need anchors to be placed by.
-    additions = {char: Addition(outline) for char, outline in inked.items() if char != HOOK}
     if own is None:
         own = () if given else inked
-    additions |= compose(given | inked, {*given, *(c for c in inked if c in own)}, style)
-    added = "".join(sorted(key for key in additions if len(key) == 1))
+    drawn = {char for char in inked if char in own}
+    if chosen is None:
+        chosen = {*coverage.usual(scripts_begun(given | inked)), *inked, *present} - {NOTDEF}
+    # A font may mean its soft hyphen to be blank.
+    visible = {*chosen, *drawn} - ({_SOFT_HYPHEN} & present.keys())
+    additions, attachment = compose(given, inked, drawn, visible, style)
+    added = "".join(key for key in additions if len(key) == 1)
     outlines = given | {char: additions[char].outline for char in added}
-    return Typeface(style, outlines, additions | _essentials(present, made, outlines, style), added)
+    additions |= blanks.lacking(present, made, given | inked, chosen, style)
+    return Typeface(style, outlines, additions, added, attachment)
 
 
 def _cleaned(made: Mapping[str, Outline]) -> dict[str, Outline]:
@@ -91,23 +95,3 @@ def _on_pitch(outline: Outline, style: Style) -> Outline:
     if style.pitch is None:
         return outline
     return Outline(moved(outline.path, (style.pitch - outline.advance) / 2), style.pitch)
-
-
-def _essentials(
-    present: Mapping[str, Outline],
-    made: Mapping[str, Outline],
-    visible: Mapping[str, Outline],
-    style: Style,
-) -> dict[str, Addition]:
-    """The two spaces and the box for missing characters, where the font has none that works."""
-    usual = sorted(outline.advance for outline in visible.values())[len(visible) // 2]
-    own, drawn = ([o[c].advance for c in " \xa0" if c in o] for o in (present, made))
-    space = Outline(pathops.Path(), next(filter(None, [*own, style.pitch, *drawn, usual / 2]), 1))
-    lacking = {c: Addition(space) for c in " \xa0" if c not in present or not present[c].advance}
-    if not has_ink(present[NOTDEF].path):
-        width, top = style.pitch or 0.8 * style.cap_height, style.cap_height
-        left, right, line = 0.12 * width, 0.88 * width, math.ceil(min(style.stem, width / 12))
-        hole = rectangle(left + line, line, right - line, top - line)
-        hole.reverse()
-        lacking[NOTDEF] = Addition(Outline(together(rectangle(left, 0, right, top), hole), width))
-    return lacking

@@ -39,10 +39,11 @@ def scripts_in(chars: Iterable[str]) -> list[str]:
 
 def scripts_begun(chars: Iterable[str]) -> set[str]:
     """The scripts that a font with these characters is meant to set."""
-    letters = {char for char in chars if char.isalpha()}
+    letters = {char for char in chars if char.isalpha() or char == HOOK}
     if set(scripts_in(letters)) - {GREEK}:
         letters -= set(_SIGNS)
-    return set(scripts_in(letters)) | ({VIETNAMESE} if letters & set(VIETNAMESE_LETTERS) else set())
+    is_vietnamese = not letters.isdisjoint(VIETNAMESE_LETTERS + HOOK)
+    return set(scripts_in(letters)) | ({VIETNAMESE} if is_vietnamese else set())
 
 
 @functools.cache

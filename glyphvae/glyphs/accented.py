@@ -1,6 +1,7 @@
 """Accented letters as a base and a mark, and where one ends and the other begins."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 from pathops import Path
@@ -49,9 +50,17 @@ def bare_letter(char: str) -> str | None:
     return base
 
 
+def best_lenders(chars: Iterable[str]) -> list[str]:
+    """Those that hold a bare letter. Loose accents come off cleanly, and so come first."""
+    lenders = filter(bare_letter, chars)
+    return sorted(lenders, key=lambda char: (ACCENTED[char][1] in (CEDILLA, OGONEK), char))
+
+
 def parting(char: str, heights: np.ndarray, widths: np.ndarray) -> float | None:
     """The height that parts a letter from its accent, given how wide it is at rising heights."""
     mark, top = ACCENTED[char][1], heights[-1]
+    if top < -heights[0] / 2 or heights[0] > 0.3 * top:
+        return None  # It has only its accent.
     low, high = (0.5 * top, 0.96 * top) if is_above(mark) else (-0.45 * top, 0.02 * top)
     inked = np.flatnonzero(widths > 0)
     middles = (heights[inked[:-1]] + heights[inked[1:]]) / 2

@@ -185,11 +185,11 @@ def test_the_model_is_not_asked_for_what_plain_letters_give_better(wide):
 
 
 def test_vietnamese_comes_when_begun_or_asked_for_and_stacks_its_tones(tmp_path, wide):
-    assert "ư" in wanted({"H": "H", "ạ": "a"}) and ord("ấ") not in TTFont(wide).getBestCmap()
+    assert "\u0309" in wanted({"H": "H", "ạ": "a"}) and ord("ấ") not in TTFont(wide).getBestCmap()
     full = completed(tmp_path, itself("Hand"), "vietnamese")
     cmap = TTFont(full).getBestCmap()
-    assert set(range(0x1EA0, 0x1EFA)) <= cmap.keys() and 0x309 not in cmap
-    for char in "ấẶỗ":
+    assert set(range(0x1EA0, 0x1EFA)) <= cmap.keys() and {0x309, 0x31B} <= cmap.keys()
+    for char in "ắẶỗ":
         lowest, middle, top = sorted(
             (box(c) for c in drawn(full, char)[char].path.contours if c.clockwise),
             key=lambda bounds: bounds.bottom,

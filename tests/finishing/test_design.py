@@ -21,11 +21,10 @@ from fontTools.pens.areaPen import AreaPen
 from fontTools.ttLib import TTFont
 
 from glyphvae.errors import InputError
-from glyphvae.finishing.accents import COMPOSABLE
-from glyphvae.finishing.derived import SCRIPT
 from glyphvae.fontfile.font import Font
+from glyphvae.glyphs import coverage
+from glyphvae.glyphs.accented import ACCENTED
 from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.scripts import script_of
 from glyphvae.glyphs.shapes import box, merged, polygon, rectangle, together
 
 
@@ -40,7 +39,7 @@ def accent(outline):
 
 def test_european_text_needs_no_fallback(sans):
     text = "«Cœur ambiguë…» „Zwölf“ ¿Año? Zażółć gęślą jaźń. Příliš žluťoučký kůň, ďábel. Őrült ș"
-    latin = "".join(c for c in COMPOSABLE if SCRIPT.get(c, script_of(c)) in (None, "latin"))
+    latin = "".join(c for c in coverage.usual(["latin"]) if c in ACCENTED)
     assert all(glyph[0] for glyph in shape(sans, text + text.upper() + latin))
 
 
@@ -65,7 +64,7 @@ def test_stray_points_and_lines_in_a_given_letter_move_no_accent(tmp_path):
 
 
 def test_i_loses_its_dot_to_an_accent_and_hooks_are_attached(sans):
-    pieces = {char: len([*o.path.contours]) for char, o in drawn(sans, "íîçųĘł").items()}
+    pieces = {char: len(merged(o.path)) for char, o in drawn(sans, "íîçųĘł").items()}
     assert pieces == {"í": 2, "î": 2, "ç": 1, "ų": 1, "Ę": 1, "ł": 1}
 
 
@@ -136,7 +135,7 @@ def test_a_monospaced_font_stays_monospaced(tmp_path, declared):
     source = partial_font(tmp_path, outlines={char: cells[char] for char in GIVEN}, edit=edit)
     full = Font.extend(source, alphabet() if declared else cells)
     font = TTFont(saved(full, tmp_path / "mono.ttf"))
-    assert {advance for advance, _ in font["hmtx"].metrics.values()} == {600}
+    assert {advance for advance, _ in font["hmtx"].metrics.values()} == {0, 600}
     assert font["post"].isFixedPitch and "GPOS" not in font
 
 

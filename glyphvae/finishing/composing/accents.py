@@ -3,6 +3,7 @@
 Both use the same anchors and forms, so a letter looks the same however it was typed.
 """
 
+import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator
@@ -132,7 +133,7 @@ class Accents:
         bounds = box(slanted(accent, -style.slant))
         y = round(box(letter).top - bounds.top)
         x = span(letter, y + bounds.bottom, y + bounds.top).left - 0.04 * style.cap_height
-        room = 0 if style.pitch else round(max(bounds.width - x, 0))
+        room = 0 if style.pitch else math.ceil(max(bounds.width - x + 1, 0))
         x = round(x - bounds.right + room + style.slant * y)
         path, advance = self._parts.outline(base)
         outline = Outline(together(moved(path, room), moved(accent, x, y)), advance + room)

@@ -12,7 +12,14 @@ from glyphvae.finishing.composing.accents import Accents
 from glyphvae.finishing.composing.combining import Form, seat_of
 from glyphvae.finishing.composing.parts import MissingPart, Parts
 from glyphvae.finishing.style import Style
-from glyphvae.glyphs.accented import ACCENTED, DOTLESS, bare_letter, is_above, taken_apart
+from glyphvae.glyphs.accented import (
+    ACCENTED,
+    DOTLESS,
+    bare_letter,
+    best_lenders,
+    is_above,
+    taken_apart,
+)
 from glyphvae.glyphs.anchors import Attachment
 from glyphvae.glyphs.outline import Addition, Outline
 from glyphvae.glyphs.scripts import TWINS, look_alikes, script_of
@@ -113,9 +120,9 @@ class _Composer:
     def _take_bare_letters(self) -> None:
         """A given é is also an e, and a given í the body of an i."""
         parts = self._parts
-        for char in sorted(parts.given):
-            bare = bare_letter(char)
-            if bare and not any(c in parts.given for c in bare + look_alikes(bare)):
+        for char in best_lenders(parts.given):
+            bare = bare_letter(char) or ""
+            if not any(c in parts.given for c in bare + look_alikes(bare)):
                 is_free = bare not in parts or bare in DOTLESS.values()
                 if is_free and (apart := taken_apart(char, parts.outline(char))):
                     self.accents.keep(bare, Addition(apart[0]))

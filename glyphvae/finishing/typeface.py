@@ -77,7 +77,7 @@ def assemble(
     # A font may mean its soft hyphen to be blank.
     visible = {*chosen, *drawn} - ({_SOFT_HYPHEN} & present.keys())
     additions, attachment = compose(given, inked, drawn, visible, style)
-    added = "".join(key for key in additions if len(key) == 1)
+    added = "".join(key for key in additions if len(key) == 1 and key != _SOFT_HYPHEN)
     outlines = given | {char: additions[char].outline for char in added}
     additions |= blanks.lacking(present, made, given | inked, chosen, style)
     return Typeface(style, outlines, additions, added, attachment)

@@ -8,7 +8,7 @@ from glyphvae.errors import InputError
 from glyphvae.files import at_home
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources import documents
+from glyphvae.sources import documents, lending
 from glyphvae.sources.fonts import catalogue, composites, faces
 from glyphvae.sources.fonts.draft import GLYPHS_SUFFIXES, UFO_SUFFIXES, Draft
 from glyphvae.sources.pictures import decoding
@@ -83,6 +83,7 @@ def _as_seen(source: Source, sight: Sight) -> Source:
     if source.own:
         from glyphvae.sources.placing import seen
 
+        source = lending.with_bare_letters(source)
         source = replace(source, glyphs=seen(source.own, sight))
     if not source.glyphs:
         raise InputError(f"{source.path}: has none of the characters that the model knows")
@@ -104,4 +105,7 @@ def _read_font(
         for char, glyph in glyphs.items()
     }
     glyphs = composites.as_meant(glyphs, data, *sight, draft.waiting if draft else ())
+    for char, outline in lending.bare_letters(face, glyphs, sight).items():
+        glyphs[char] = Glyph(outline.rasterised((sight.size, sight.size)), outline.metrics)
+        outlines[char] = outline
     return Source(path, em, glyphs, compiled=compiled, draft=draft, outlines=outlines)

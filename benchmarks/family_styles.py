@@ -68,7 +68,9 @@ def compare(real: Path, made: Path) -> dict[str, float]:
     (theirs, their_advances), (ours, our_advances) = rendered(real), rendered(made)
     count = np.count_nonzero
     shares = {
-        "overlap %": [count(a & b) / max(count(a | b), 1) for a, b in zip(ours, theirs, strict=True)],
+        "overlap %": [
+            count(a & b) / max(count(a | b), 1) for a, b in zip(ours, theirs, strict=True)
+        ],
         "broken %": list(map(_is_broken, SCORED, ours, theirs)),
         "stroke error %": abs(mean_stroke(ours) / mean_stroke(theirs) - 1),
         "advance error %": abs(our_advances / np.maximum(their_advances, 1) - 1),

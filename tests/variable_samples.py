@@ -1,8 +1,11 @@
 """Ways to look at a variable font along its axis, which share no code with what made it."""
 
+import functools
+
 import numpy as np
 import shapely
 import uharfbuzz as hb
+from fontTools.pens.basePen import BasePen
 
 _STEPS = np.linspace(0, 1, 17)[1:, None]
 
@@ -23,19 +26,39 @@ def shaped(font, text):
     return [(info.codepoint, at.x_advance, at.x_offset, at.y_offset) for info, at in placed]
 
 
+class _SegmentPen(BasePen):
+    def __init__(self):
+        super().__init__()
+        self.contours = []
+
+    def _moveTo(self, start):
+        self.contours.append([])
+
+    def _lineTo(self, *points):
+        self.contours[-1].append(np.array([self._getCurrentPoint(), *points]))
+
+    _curveToOne = _qCurveToOne = _lineTo
+
+    def _closePath(self):
+        if (
+            self.contours[-1]
+            and (start := tuple(self.contours[-1][0][0])) != self._getCurrentPoint()
+        ):
+            self._lineTo(start)
+
+
+def _drawn(draw):
+    draw(pen := _SegmentPen())
+    return [contour for contour in pen.contours if len(contour) > 1]
+
+
 def contours(font, glyph):
     """Each contour as a list of Bézier segments."""
-    found, draw = [], hb.DrawFuncs()
+    return _drawn(lambda pen: font.draw_glyph_with_pen(glyph, pen))
 
-    def add(*numbers):
-        *numbers, _ = numbers
-        found[-1].append(np.vstack([found[-1][-1][-1], np.reshape(numbers, (-1, 2))]))
 
-    draw.set_move_to_func(lambda x, y, _: found.append([np.array([[x, y]])]))
-    for kind in ("line", "quadratic", "cubic"):
-        getattr(draw, f"set_{kind}_to_func")(add)
-    font.draw_glyph(glyph, draw, None)
-    return [contour[1:] for contour in found if len(contour) > 2]
+def segments(points):
+    return _drawn(points.outline.path.draw)
 
 
 def _flattened(segment):
@@ -52,9 +75,8 @@ def rings(drawn):
 
 def ink(drawn):
     """For contours that do not overlap."""
-    return shapely.symmetric_difference_all(
-        [shapely.make_valid(shapely.Polygon(ring)) for ring in rings(drawn)]
-    )
+    areas = (shapely.make_valid(shapely.Polygon(ring), method="structure") for ring in rings(drawn))
+    return functools.reduce(shapely.symmetric_difference, areas, shapely.Polygon())
 
 
 def crossings(drawn):

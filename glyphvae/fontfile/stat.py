@@ -10,8 +10,10 @@ from fontTools.ttLib import TTFont
 from glyphvae.fontfile.naming import WIDTHS, style_of
 
 _ELIDABLE = 2
-_SLOPE = re.compile("(?i)italic|oblique")
-_WIDTH = re.compile("(?i).*(condensed|narrow|expanded|extended|wide)")
+_SLOPE = re.compile(r"(?i)\b(?:italic|oblique)\b")
+_WIDTH = re.compile(
+    r"(?i)\b(?:(?:semi|extra|ultra)[ -]?)?(?:condensed|narrow|expanded|extended|wide)\b"
+)
 _FIRST_OWN_NAME = 256
 
 
@@ -47,10 +49,5 @@ def write_stat(font: TTFont, styles: Mapping[int, str] | None = None) -> None:
 
 def _words(style: str) -> tuple[str, str, str]:
     """Those of a style's name that tell its width, those that tell neither, and its slope."""
-    words = style.split()
-    width = [word for word in words if _WIDTH.fullmatch(word)]
-    if width and words[(at := words.index(width[0])) - 1].lower() in ("semi", "extra", "ultra"):
-        width.insert(0, words.pop(at - 1))
-    slope = [word for word in words if _SLOPE.fullmatch(word)]
-    rest = [word for word in words if word not in (*width, *slope)]
-    return " ".join(width), " ".join(rest), " ".join(slope)
+    rest = _SLOPE.sub("", _WIDTH.sub("", style))
+    return " ".join(_WIDTH.findall(style)), " ".join(rest.split()), " ".join(_SLOPE.findall(style))

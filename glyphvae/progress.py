@@ -1,7 +1,7 @@
 """Long work says how far it has come. Whoever watches may pause it there, or end it by raising."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from operator import length_hint
@@ -46,12 +46,22 @@ def begin(stage: str, start: float, end: float) -> None:
         watch.report()
 
 
-def counted(items: Iterable[_Item], stage: str = "", total: int = 0) -> Iterator[_Item]:
+@contextmanager
+def task() -> Iterator[None]:
+    """Makes the stage in hand a task, which has stages of its own."""
+    with closing(counted([None])) as tasks:
+        next(tasks)
+        yield
+
+
+def counted(
+    items: Iterable[_Item], stage: str = "", total: int = 0
+) -> Generator[_Item, None, None]:
     """The items, each a task with an equal share of the stage in hand."""
     if not (watch := _watch.get()):
         yield from items
         return
-    task, step, total = watch.task, watch.step, total or length_hint(items) or 1
+    whole, step, total = watch.task, watch.step, total or length_hint(items) or 1
     try:
         for number, item in enumerate(items):
             watch.task = watch.step = _within(step, number / total, (number + 1) / total)
@@ -59,7 +69,7 @@ def counted(items: Iterable[_Item], stage: str = "", total: int = 0) -> Iterator
             watch.report()
             yield item
     finally:
-        watch.task, watch.step = task, step
+        watch.task, watch.step = whole, step
 
 
 def _within(span: _Span, start: float, end: float) -> _Span:

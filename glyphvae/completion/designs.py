@@ -22,8 +22,9 @@ from glyphvae.sources.source import Source
 
 _WIDTHS = (82, 122)
 _MOST_FORMS = 8
-# In ems: how far some of a design's ink must lie from all of another's.
-_LEAST_DIFFERENCE = 0.03
+# In ems: how far some of a design's ink must lie from all of another's. A change of width
+# shows sooner, since it moves the neighbours too.
+_LEAST_DIFFERENCE, _LEAST_STRETCH = 0.03, 0.012
 _PIXELS_PER_EM = 100
 # A model hedges with grey. A form with this much more of it than the usual one traces raggedly.
 _MOST_GREY = 1.5
@@ -60,7 +61,8 @@ def offered(
     kept = [chosen] if isinstance(chosen, Pick) else []
     for pick, each in drawn.items():
         glyph, rivals = as_glyph(each), [first, *(as_glyph(drawn[one]) for one in kept)]
-        is_new = all(_difference(glyph, rival, em) > _LEAST_DIFFERENCE for rival in rivals)
+        least = _LEAST_DIFFERENCE if pick in forms else _LEAST_STRETCH
+        is_new = all(_difference(glyph, rival, em) > least for rival in rivals)
         if len(rivals) < most and is_new and _is_sound(char, glyph, first):
             kept.append(pick)
     outlines = {

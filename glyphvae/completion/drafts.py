@@ -11,8 +11,10 @@ from glyphvae.completion import pipeline, repertoire
 from glyphvae.completion.design import Design
 from glyphvae.completion.layering import overlaid
 from glyphvae.completion.result import Completion
-from glyphvae.finishing.marks import SPACING
-from glyphvae.glyphs.charsets import ASCII, most_telling
+from glyphvae.finishing.composing import composer
+from glyphvae.finishing.composing.marks import SPACING
+from glyphvae.glyphs.charsets import most_telling
+from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.scripts import with_twins
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources.source import Source
@@ -29,11 +31,13 @@ def draft(
     """What `finish` makes of these characters, from sources that are laid over one another.
 
     The style comes from all the given letters. Weights and heights are matched over fewer than
-    in the whole font, and may differ a little.
+    in the whole font, and may differ a little. Any other characters that it has are mere parts.
     """
-    chars = "".join(dict.fromkeys(chars + unicodedata.normalize("NFC", chars) + _MEASURED))
-    source = functools.reduce(overlaid, (_excerpt(layer, chars) for layer in layers))
-    design = replace(design, other=design.other and _excerpt(design.other, chars))
+    chars = "".join(dict.fromkeys(chars + _MEASURED))
+    # Restyling builds an accented letter anew from its parts.
+    composed = {*chars}.difference(*map(_characters, () if design.redraws else layers))
+    source = functools.reduce(overlaid, (_excerpt(layer, chars, composed) for layer in layers))
+    design = replace(design, other=design.other and _excerpt(design.other, chars, composed))
     return pipeline.finish(file, source, design, name, chars)
 
 
@@ -44,27 +48,36 @@ def lacks_nothing(file: ModelFile, source: Source) -> bool:
     return all(map(unicodedata.combining, repertoire.of(source, Design(), file.charset).drawn))
 
 
-def _excerpt(source: Source, chars: str) -> Source:
-    """The source with only the outlines that `chars` need. The model still sees all of it."""
-    face = hb.Face(source.compiled) if source.compiled else None
-    present = {*source.own, *map(chr, face.unicodes if face else ())}
-    needed = chars + unicodedata.normalize("NFKD", chars) + most_telling("".join(source.glyphs), 4)
-    if lacking := [char for char in chars if char not in present and not char.isascii()]:
-        is_accented = all(len(unicodedata.normalize("NFD", char)) > 1 for char in lacking)
-        needed += _ACCENTS + ("" if is_accented else ASCII)
-    kept = {" ", *with_twins(needed)}
-    source = replace(
+def _excerpt(source: Source, chars: str, composed: set[str]) -> Source:
+    """With only the outlines of `chars` and of the parts of those that must be `composed`.
+
+    The model still sees all the given letters, and they still lend their stems.
+    """
+    needed = {*chars, *most_telling("".join(source.glyphs), len(_MEASURED))}
+    needed |= composer.parts_of(composed, ())
+    if any(map(unicodedata.combining, unicodedata.normalize("NFD", "".join(composed)))):
+        needed |= {c for c in _characters(source) if c in _ACCENTS or unicodedata.combining(c)}
+    kept = with_twins("".join(needed))
+    return replace(
         source,
         own={char: drawing for char, drawing in source.own.items() if char in kept},
+        outlines=source.outlines | {c: o for c, o in source.own.items() if isinstance(o, Outline)},
         alternates={char: each for char, each in source.alternates.items() if char in chars},
+        compiled=source.compiled and subset(source.compiled, kept),
+        draft=None,
     )
-    if not face:
-        return source
-    # fontTools' subsetter would decode the whole font, which takes seconds for a large one.
+
+
+def _characters(source: Source) -> set[str]:
+    return {*source.own, *map(chr, hb.Face(source.compiled).unicodes if source.compiled else ())}
+
+
+def subset(font: bytes, chars: str) -> bytes:
+    """fontTools' subsetter would decode the whole font, which takes seconds for a large one."""
     request = hb.SubsetInput()
-    request.unicode_set.update(set(map(ord, kept)))
+    request.unicode_set.update(set(map(ord, chars + " ")))
     request.flags = _SUBSETTING
     try:
-        return replace(source, compiled=hb.subset(face, request).blob.data, draft=None)
+        return bytes(hb.subset(hb.Face(font), request).blob.data)
     except RuntimeError:  # HarfBuzz is stricter than the pipeline, which can take its time.
-        return source
+        return font

@@ -1,17 +1,21 @@
 """Sources that are used again and again, and laid over one another."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from glyphvae import progress
 from glyphvae.errors import blaming
 from glyphvae.fontfile import original, unfinished
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
-from glyphvae.sources.placing import Drawing
-from glyphvae.sources.source import Source
+from glyphvae.sources.lending import with_bare_letters
+from glyphvae.sources.placing import Drawing, seen
+from glyphvae.sources.source import Sight, Source
 from glyphvae.tracing.trace import trace
+
+_Drawing = TypeVar("_Drawing", Glyph, Outline, Drawing)
 
 
 def ready(source: Source, label: Path, family: str) -> Source:
@@ -32,6 +36,16 @@ def ready(source: Source, label: Path, family: str) -> Source:
     return replace(source, path=label, compiled=base.data, notes=source.notes + base.notes)
 
 
+def with_lent_letters(layers: Iterable[Source], sight: Sight) -> list[Source]:
+    """A drawn é also gives an e, unless a layer under it has one."""
+    done: list[Source] = []
+    for layer in layers:
+        given = {char for each in (*done, layer) for char in (*each.glyphs, *each.own)}
+        lent = {c: drawing for c, drawing in with_bare_letters(layer).own.items() if c not in given}
+        done.append(replace(layer, own=layer.own | lent, glyphs=layer.glyphs | seen(lent, sight)))
+    return done
+
+
 def overlaid(base: Source, top: Source) -> Source:
     """`base` with the drawn or photographed letters of `top`, which replace its own."""
     scale = base.units_per_em / top.units_per_em
@@ -41,12 +55,13 @@ def overlaid(base: Source, top: Source) -> Source:
         own=base.own | {char: _scaled(drawing, scale) for char, drawing in top.own.items()},
         alternates={char: each for char, each in base.alternates.items() if char not in top.own}
         | {char: tuple(_scaled(d, scale) for d in each) for char, each in top.alternates.items()},
+        outlines=base.outlines | {c: _scaled(o, scale) for c, o in top.outlines.items()},
         notes=base.notes + top.notes,
     )
     return source if base.family else _unmapped(source, top.own)
 
 
-def _scaled(drawing: Drawing, scale: float) -> Drawing:
+def _scaled(drawing: _Drawing, scale: float) -> _Drawing:
     if isinstance(drawing, Glyph):
         return Glyph(drawing.raster, drawing.metrics.scaled(scale))
     return Outline(drawing.path.transform(scale, 0, 0, scale), scale * drawing.advance)

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from glyphvae.completion import designs, drafts, pipeline, repertoire, styling
 from glyphvae.completion.controls import RANGES, UNCHANGED
 from glyphvae.errors import InputError
-from glyphvae.finishing.marks import SPACING
+from glyphvae.finishing.composing.marks import SPACING
 from glyphvae.fontfile import original
 from glyphvae.fontfile.naming import family_of
 from glyphvae.glyphs.scripts import LATIN, script_of
@@ -55,7 +55,7 @@ def about(file: ModelFile) -> Answer:
         ],
         "controls": {name: RANGES[name] for name in controls},
         "designs": min(max(file.preset.forms, 2), 10),
-        "formats": get_args(Format),
+        "formats": [name for name in get_args(Format) if name != "designspace"],
         "variable": downloads.VARIABLE_FORMATS if "bolder" in controls else (),
         "suffixes": bundle.SUFFIXES,
         "limits": LIMITS,
@@ -87,23 +87,25 @@ def upload(shelf: Shelf, request: Files) -> Answer:
 def complete(file: ModelFile, shelf: Shelf, project: Project) -> Answer:
     found = materials.gathered(project, shelf, file.sight)
     if project.draft:
-        font = drafts.draft(
-            file, found.layers, found.design, project.name, project.characters or ""
-        )
+        chars = (typed := project.characters or "") + unicodedata.normalize("NFC", typed)
+        font = drafts.draft(file, found.layers, found.design, project.name, chars)
+        data = drafts.subset(original.dump(font.tables()), chars)
     else:
         font = pipeline.finish(file, found.source, found.design, project.name, project.characters)
-    tables, first = font.tables(), found.layers[0]
+        data = original.dump(font.tables())
+    tables, first = original.load(data), found.layers[0]
+    characters = original.characters(tables)
     is_whole = project.source and drafts.lacks_nothing(file, first)
-    has_proof = project.source and first.proof and not project.draft
+    proof = first.proof if project.source and not project.draft else None
     return {
-        "font": encoding.text(original.dump(tables)),
+        "font": encoding.text(data),
         "name": family_of(tables, ""),
-        "characters": "".join(original.characters(tables)),
+        "characters": "".join(characters),
         "given": "".join(dict.fromkeys([*font.given, *font.source.own])),
-        "added": font.added,
+        "added": "".join(char for char in font.added if char in characters),
         "next": font.least_certain,
         "notes": [shelf.worded(note) for note in font.notes],
-        "proof": encoding.jpeg(first.proof) if has_proof and first.proof else None,
+        "proof": proof and encoding.jpeg(proof),
         "waiting": found.waiting,
         "provisional": found.is_provisional,
         "nothing_to_add": f"{first.path} already has every character that could be drawn for it."

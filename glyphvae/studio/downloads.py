@@ -19,7 +19,7 @@ from glyphvae.studio.refusals import Refusal
 from glyphvae.studio.schema import Download
 from glyphvae.studio.shelf import Shelf
 
-VARIABLE_FORMATS: tuple[str, ...] = ()
+VARIABLE_FORMATS = "ttf", "otf", "woff2", "woff", "designspace"
 
 
 class Saved(NamedTuple):
@@ -30,14 +30,22 @@ class Saved(NamedTuple):
 
 def download(file: ModelFile, shelf: Shelf, order: Download) -> Saved:
     """A font file, or a ZIP if there are several files."""
-    if order.variable and (order.family or order.format not in VARIABLE_FORMATS):
+    is_variable = order.variable or order.format == "designspace"
+    if is_variable and (order.family or order.format not in VARIABLE_FORMATS):
         formats = ", ".join(VARIABLE_FORMATS)
         raise Refusal(f"a variable font is no family, and comes as {formats}", field="variable")
     found = materials.gathered(order, shelf, file.sight)
     source, chars = found.source, None if order.draft else order.characters
     job = file, source, found.design, order.name, chars
-    fonts = pipeline.finish_family(*job) if order.family else {"": pipeline.finish(*job)}
-    progress.begin("Writing the files", 0.95, 1)
+    progress.begin("Drawing glyphs", 0, 0.7 if is_variable else 0.95)
+    with progress.task():
+        if order.family:
+            fonts = pipeline.finish_family(*job)
+        elif is_variable:
+            fonts = {"Variable": pipeline.finish_variable(*job)}
+        else:
+            fonts = {"": pipeline.finish(*job)}
+    progress.begin("Writing the files", 0.7 if is_variable else 0.95, 1)
     saved = _saved(fonts, order.format)
     left_out = {} if found.is_provisional else found.waiting
     notes = [note for font in fonts.values() for note in font.notes if note not in source.notes]
@@ -48,7 +56,7 @@ def download(file: ModelFile, shelf: Shelf, order: Download) -> Saved:
 
 
 def _saved(fonts: Mapping[str, Completion], format: str) -> Saved:
-    family = unicodedata.normalize("NFC", family_of(next(iter(fonts.values())).tables(), ""))
+    family = unicodedata.normalize("NFC", family_of(next(iter(fonts.values())).font.tables(), ""))
     stem, notes = re.sub(r"\W", "", family)[:48] or "Font", []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "fonts"

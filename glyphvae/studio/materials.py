@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import threading
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -26,10 +27,12 @@ _DRAWING: TypeAdapter[Drawing] = TypeAdapter(Drawing)
 
 
 class Materials(NamedTuple):
-    """Attributes:
-    layers: The upload, the photos and the drawings, as far as there are any.
-    waiting: The drawings that do not count yet, and why.
-    is_provisional: They were used all the same, since there is nothing else.
+    """What a project's font is made from.
+
+    Attributes:
+        layers: The upload, the photos and the drawings, as far as there are any.
+        waiting: The drawings that do not count yet, and why.
+        is_provisional: They were used all the same, since there is nothing else.
     """
 
     layers: list[Source]
@@ -49,12 +52,12 @@ def gathered(project: Project, shelf: Shelf, sight: Sight) -> Materials:
     if project.name is not None:
         with blamed_on("name"):
             check_name(project.name)
-    layers = []
+    files = []
     if project.source:
         with blamed_on("source"):
-            layers.append(shelf.source(project.source))
+            files.append(shelf.source(project.source))
     if project.photos:
-        layers.append(shelf.photos(project.photos))
+        files.append(shelf.photos(project.photos))
 
     drawn = {}
     for char, drawing in project.drawings.items():
@@ -63,14 +66,19 @@ def gathered(project: Project, shelf: Shelf, sight: Sight) -> Materials:
             if sketch := _sketch(char, drawing, sight.size):
                 drawn[char] = sketch
     waiting = {c: one.doubt for c, one in drawn.items() if one.doubt and c not in project.confirmed}
-    top = sketches.source_of({c: drawn[c] for c in drawn if c not in waiting}, sight, NAMELESS)
-    if is_provisional := not any(layer.glyphs for layer in (*layers, top)):
-        begun = {c: one for c, one in drawn.items() if c not in waiting or not one.is_speck}
-        top = sketches.source_of(begun, sight, NAMELESS)
-        if not top.glyphs:
-            advice = "draw a plain letter too" if top.own else "draw a letter or give a file"
+
+    def with_drawings(chars: Iterable[str]) -> list[Source]:
+        top = sketches.source_of({char: drawn[char] for char in chars}, sight, NAMELESS)
+        return layering.with_lent_letters([*files, top] if top.own else files, sight)
+
+    layers = with_drawings(char for char in drawn if char not in waiting)
+    if is_provisional := not any(layer.glyphs for layer in layers):
+        layers = with_drawings(
+            c for c, one in drawn.items() if c not in waiting or not one.is_speck
+        )
+        if not any(layer.glyphs for layer in layers):
+            advice = "draw a plain letter too" if layers else "draw a letter or give a file"
             raise Refusal(f"there is nothing to start from; {advice}", waiting=waiting)
-    layers += [top] if top.own else []
 
     with blamed_on("other"):
         second = shelf.source(other) if other else None

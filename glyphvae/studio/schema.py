@@ -16,7 +16,17 @@ LIMITS = {
 }
 
 Format = Literal[
-    "ttf", "otf", "woff2", "woff", "ufo", "ufoz", "glyphs", "glyphspackage", "svg", "png"
+    "ttf",
+    "otf",
+    "woff2",
+    "woff",
+    "ufo",
+    "ufoz",
+    "glyphs",
+    "glyphspackage",
+    "designspace",
+    "svg",
+    "png",
 ]
 Character = Annotated[str, Field(pattern=r"^[^\p{C}\p{Z}]$")]
 Text = Annotated[str, Field(max_length=5000)]

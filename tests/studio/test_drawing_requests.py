@@ -66,13 +66,21 @@ def test_any_character_can_be_drawn_and_an_accent_goes_on_its_letters():
     assert box(accent).width == pytest.approx(430, abs=15)
 
 
-def test_a_draft_of_an_upload_has_little_but_what_was_asked_and_is_like_the_whole_font():
+def test_a_drawn_accented_letter_lends_its_base_unless_the_font_has_that():
+    drawings = {"Ĥ": [*H, pen((560, -800), (700, -920), (840, -800), width=60)]}
+    request = {"drawings": drawings, "characters": "H", "draft": True}
+    assert box(drawn(completed(**request)[1], "H")["H"].path).width == pytest.approx(480, abs=2)
+    font = completed(**request, source={"files": files({"p.ttf": EXAMPLE.read_bytes()})})[1]
+    assert drawn(font, "H") == drawn(EXAMPLE, "H")
+
+
+def test_a_draft_of_an_upload_has_only_what_was_asked_and_follows_the_controls():
     project = {"source": {"id": uploaded({"p.ttf": EXAMPLE.read_bytes()})["id"]}}
     whole = post("download", **project).content
     project = {"source": {"id": uploaded({"whole.ttf": whole})["id"]}, "characters": "aKé"}
     answer, font = completed(**project, draft=True, bolder=50)
     assert "already has every character" in answer["nothing_to_add"]
-    assert {*"aKé"} <= {*answer["characters"]} and len(answer["characters"]) < 40
+    assert answer["characters"] == " Kaé"
     plain = drawn(completed(**project, draft=True)[1], "aKé")
     for char, letter in drawn(font, "aKé").items():
         assert 1.15 < letter.path.area / plain[char].path.area < 1.8

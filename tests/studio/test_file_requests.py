@@ -167,6 +167,21 @@ def test_a_family_at_a_sliders_end_has_four_styles_named_after_the_font():
     assert "no room" in json.loads(unquote(response.headers["x-notes"]))[0]
 
 
+def test_a_variable_font_comes_as_one_file_or_as_a_designspace():
+    response = post("download", **SMALL, name="My Font", variable=True)
+    assert response.headers["content-disposition"].endswith("MyFont-Variable.ttf")
+    assert [axis.axisTag for axis in TTFont(io.BytesIO(response.content))["fvar"].axes] == ["wght"]
+    names = {name.split("/")[0] for name in unzipped(downloaded("designspace").content)}
+    assert {"MyFont-Variable.designspace", "MyFont-Variable-Bold.ufo"} <= names
+    assert refused("download", **SMALL, variable=True, format="svg")["field"] == "variable"
+
+
+def test_languages_and_characters_are_added_to_the_usual_ones():
+    answer, _ = completed(drawings=SMALL["drawings"], languages=["vi"], extra="Ж")
+    assert {*"ệЖřß"} <= {*answer["characters"]} and "Я" not in answer["characters"]
+    assert "Vietnamese" in answer["languages"]
+
+
 @pytest.mark.parametrize(("format", "signature"), [("otf", b"OTTO"), ("woff2", b"wOF2")])
 def test_a_download_has_its_format_and_a_harmless_name(format, signature):
     response = post("download", **SMALL, format=format, name='../Ж"\r\nX: y')

@@ -29,8 +29,7 @@ def row(language):
 
 def main():
     known = [each for each in gflanguages.LoadLanguages().values() if each.exemplar_chars.base]
-    # Of two scripts for one language, the usual one has the plain name.
-    known.sort(key=lambda language: (-language.population, "(" in language.name, language.id))
+    known.sort(key=lambda language: (-language.population, language.id))
     version = importlib.metadata.version("gflanguages")
     heading = (
         f"# Code, name, letters and punctuation, most spoken first. From gflanguages {version} "

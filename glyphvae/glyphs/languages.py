@@ -53,11 +53,20 @@ def named(name: str) -> Language:
     key = _folded(name)
     tag, _, region = key.rpartition("_")
     for wanted in (key, tag if len(region) == 2 or region.isdigit() else key):
-        for language in known():
-            code, title = language.code.lower(), _folded(language.name)
-            if wanted in (code, code.partition("_")[0], title, title.partition(" (")[0]):
-                return language
+        if found := _by_name().get(wanted):
+            # Of a language's scripts, the usual one has the plain name.
+            return min(found, key=lambda language: "(" in language.name)
     raise InputError(f"unknown language {name!r}; give a code or a name, such as pl or Polish")
+
+
+@functools.cache
+def _by_name() -> dict[str, list[Language]]:
+    found: dict[str, list[Language]] = {}
+    for language in known():
+        code, title = language.code.lower(), _folded(language.name)
+        for name in {code, code.partition("_")[0], title, title.partition(" (")[0]}:
+            found.setdefault(name, []).append(language)
+    return found
 
 
 def _folded(name: str) -> str:

@@ -15,6 +15,7 @@ from glyphvae.finishing.style import Style
 from glyphvae.glyphs.accented import (
     ACCENTED,
     DOTLESS,
+    WITH_APOSTROPHE,
     bare_letter,
     best_lenders,
     is_above,
@@ -41,9 +42,8 @@ def needs(char: str) -> str:
     if char in ACCENTED:
         base, mark = ACCENTED[char]
         bare = DOTLESS.get(TWINS.get(base, base), "") if is_above(mark) else ""
-        return (
-            base + bare + marks.needs(marks.local(script_of(base), mark)) + "’" * (char in "ďťľĽ")
-        )
+        accent = "’" if char in WITH_APOSTROPHE else marks.needs(marks.local(script_of(base), mark))
+        return base + bare + accent
     if char in RECIPES:
         return RECIPES[char].needs
     return COPIES.get(char) or TWINS.get(char) or (marks.needs(char) if _is_mark(char) else "")
@@ -90,15 +90,12 @@ def compose(
     attachment = composer.accents.attachment(chars)
     glyphs = {char: Addition(made[char]) for char in made} | composer.accents.glyphs
 
-    def is_usable(key: str) -> bool:
-        return len(key) > 1 or key in fixed or key in chosen
+    def standing_alone(glyph: Addition) -> Addition:
+        """As plain outlines, if one of its components is not to be in the font."""
+        keys = (key for key, _, _ in glyph.components if len(key) == 1)
+        return glyph if all(k in fixed or k in chosen for k in keys) else Addition(glyph.outline)
 
-    additions = {
-        char: glyph if all(is_usable(key) for key, _, _ in glyph.components) else Addition(glyph[0])
-        for char in chars
-        if char not in fixed
-        for glyph in [glyphs[char]]
-    }
+    additions = {char: standing_alone(glyphs[char]) for char in chars if char not in fixed}
     used = {key for glyph in additions.values() for key, _, _ in glyph.components}
     used |= {key for swap in attachment.swaps for key in (*swap.glyphs.values(), *swap.after)}
     additions |= {key: glyphs[key] for key in sorted(used) if len(key) > 1}
@@ -115,6 +112,8 @@ class _Composer:
         self.accents, self._parts = Accents(parts, fixed), parts
         self._drawn = set(made) - parts.given
         self._outcomes = dict.fromkeys(fixed, True)
+        # Some accents are drawn from nothing, but belong only in a font that has others.
+        self._has_accents = any(c in ACCENTED or c in "ˆ´¨" for c in parts.outlines)
         self._take_bare_letters()
 
     def _take_bare_letters(self) -> None:
@@ -147,37 +146,30 @@ class _Composer:
             return
         if char in parts and not self._is_outdone(char):
             return
-        twins = sorted(
-            (c for c in look_alikes(char) if c in parts), key=lambda c: c not in parts.given
-        )
-        if twins:
-            self.accents.copy(char, twins[0])
+        if twins := [twin for twin in look_alikes(char) if twin in parts]:
+            self.accents.copy(char, min(twins, key=lambda twin: twin not in parts.given))
             return
         at_hand = [self.provide(part) for part in needs(char)]
         if char in ACCENTED:
             if at_hand[0]:
                 self.accents.compose(char)
         elif char in RECIPES:
-            is_possible = (
-                all(at_hand) or char in parts or (char in _SHOWN_ALONE and self._has_accents())
-            )
-            if is_possible and has_ink((outline := RECIPES[char].build(parts)).path):
-                self.accents.keep(char, Addition(outline))
+            if all(at_hand) or (char in _SHOWN_ALONE and self._has_accents):
+                self._follow_recipe(char)
         elif any(at_hand):
             self.accents.copy(char, needs(char))
+
+    def _follow_recipe(self, char: str) -> None:
+        outline = RECIPES[char].build(self._parts)
+        if has_ink(outline.path):
+            self.accents.keep(char, Addition(outline))
 
     def _build_mark(self, mark: str) -> None:
         if mark in self._parts and not seat_of(mark):
             path, advance = self._parts.outline(mark)
             self.accents.keep(mark, Addition(Outline(moved(path, -advance), 0)))
-        elif mark in self._parts or (mark in marks.COMBINING and self._has_accents()):
+        elif mark in self._parts or self._has_accents or all(map(self.provide, needs(mark))):
             self.accents.mark(Form(mark))
-
-    def _has_accents(self) -> bool:
-        """Some are drawn from nothing, but belong only in a font that has others."""
-        return any(char in self._parts for char in "ˆ´¨") or any(
-            c in ACCENTED for c in self._parts.given
-        )
 
     def _is_outdone(self, char: str) -> bool:
         """Whether the designer's own shapes give a better glyph than the one that was drawn."""

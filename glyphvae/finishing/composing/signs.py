@@ -7,13 +7,12 @@ import numpy as np
 from pathops import Path
 
 from glyphvae.finishing.composing import marks
-from glyphvae.finishing.composing.parts import MissingPart, Parts, Recipe, standing
+from glyphvae.finishing.composing.parts import Parts, Recipe, standing
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import (
     box,
     cropped,
     edges,
-    has_ink,
     merged,
     moved,
     polygon,
@@ -137,29 +136,32 @@ def _degree(parts: Parts) -> Outline:
 
 
 def _florin(parts: Parts) -> Outline:
-    """An italic f. An upright one gets its own hook as a tail, and leans."""
+    """An italic f. An upright one leans, and gets its own hook as a tail."""
     style, letter = parts.style, parts["f"]
-    size = style.x_height
-    if box(letter).bottom < -0.15 * size:
+    if box(letter).bottom < -0.15 * style.x_height:
         return parts.outline("f")
-    heights = np.linspace(0.3, 1.2, 46) * size
-    left, right = edges(letter, heights)
-    waist = (right - left)[:15].argmin()
+    # In a font of capitals it has no hook.
+    if box(letter).top > 1.12 * style.x_height:
+        letter = _with_tail(letter, style.x_height, 0.28 * style.cap_height)
+    return parts.spaced(slanted(letter, max(0.17 - style.slant, 0)), 0.01 * style.x_height)
+
+
+def _with_tail(letter: Path, x_height: float, depth: float) -> Path:
+    heights = np.linspace(0.3, 1.2, 46) * x_height
+    lefts, rights = edges(letter, heights)
+    waist = abs(rights - lefts)[:15].argmin()
+    left, right, y = lefts[waist], rights[waist], heights[waist]
     # The crossbar is all that stands out to the left of the stem.
-    crossed = np.flatnonzero(left[waist:] < left[waist] - 0.04 * size)
-    neck = heights[waist + crossed[-1]] + 0.03 * size if len(crossed) else size
-    hook, (left, right, y) = (
-        cropped(letter, bottom=neck),
-        (left[waist], right[waist], heights[waist]),
-    )
-    if not has_ink(hook) or not left < right:
-        raise MissingPart("f")
-    joint = min(box(hook).height - 0.28 * style.cap_height, y)
+    crossed = heights[waist:][lefts[waist:] < left - 0.04 * x_height]
+    neck = crossed[-1] + 0.03 * x_height if len(crossed) else x_height
+    if not left < right or neck > box(letter).top - 0.05 * x_height:
+        return letter
+    hook = cropped(letter, bottom=neck)
+    joint = min(box(hook).height - depth, y)
     tail = hook.transform(-1, 0, 0, -1, left + right, neck + joint)
     root = min(left + right - span(hook, neck, neck + 1).left, right)
     post = polygon((left, joint - 1), (root, joint - 1), (right, y + 1), (left, y + 1))
-    sign = merged(cropped(letter, bottom=y), post, tail)
-    return parts.spaced(slanted(sign, max(0.17 - style.slant, 0)), 0.01 * size)
+    return merged(cropped(letter, bottom=y), post, tail)
 
 
 def _barred(parts: Parts, char: str, heights: tuple[float, float], mirror: bool = False) -> Outline:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pathops
 
-from glyphvae.finishing.kerning import is_kerned, kern
+from glyphvae.finishing.kerning import is_kerned
+from glyphvae.finishing.pair_gaps import optical_kerning
 from glyphvae.finishing.style import measure
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import has_ink, moved, slanted
@@ -70,8 +71,7 @@ def _bearings(outlines: Mapping[str, Outline], gap: Gap, lean: float) -> float:
 def _kerning(outlines: Mapping[str, Outline], gaps: Sequence[Gap], em: int) -> np.ndarray:
     wanted = {char for gap in gaps for char in gap[:2]} | set(_STRAIGHT)
     chars = [char for char in outlines if char in wanted and is_kerned(char)]
-    none = np.zeros((len(chars), len(chars)), int)
-    table = kern({c: outlines[c] for c in chars}, measure(outlines, em), none, "".join(chars), {})
+    table = optical_kerning({c: outlines[c] for c in chars}, measure(outlines, em))
     index = {char: place for place, char in enumerate(chars)}
     return np.array(
         [table[index[a], index[b]] if a in index and b in index else 0 for a, b, _ in gaps]

@@ -1,36 +1,55 @@
-"""Kerning from outlines.
+"""Kerning as designers keep it: values between groups, and exceptions where ink would touch."""
 
-Two glyphs look as far apart as a soft minimum of the gaps between them, taken over all heights.
-Side bearings already make every glyph look right beside a straight letter such as H. So a pair
-is kerned only by how much looser it is than its two halves are against that letter.
-"""
-
-import functools
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from pathops import Path
 
+from glyphvae.finishing.kerning_groups import grouped, importance, key_order, keys_of, kind_of
+from glyphvae.finishing.pair_gaps import CLEARANCE, Gaps, kernable, measure_gaps, rounded
 from glyphvae.finishing.style import Style
-from glyphvae.glyphs.accented import ACCENTED
-from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.scripts import script_of
-from glyphvae.glyphs.shapes import beyond, edges, rectangle, slanted
+from glyphvae.finishing.typeface import Typeface
+from glyphvae.glyphs.outline import Addition, Outline
 
-# Lengths are in cap heights.
-_HEIGHTS = np.linspace(-0.35, 1.45, 45 * 4)
-_SAMPLES_PER_BAND = 4
-_SOFTNESS = 0.12  # The width of the soft minimum.
-_REACH = 1.5  # How fast the presence of ink fades above and below it.
-_DEPTH = 0.45  # A hollow deeper than this looks no emptier.
-_TOLERANCE = 0.02  # An excess this small is the ordinary rhythm of text.
-_GAIN = 0.9  # The share of the excess that is taken out.
-_TIGHTEST, _LOOSEST = -0.2, 0.16
-_CLEARANCE = 0.04
-_STEP, _SMALLEST = 0.01, 0.02
-_STRAIGHT, _WALL = "HНΗNnнп", "|"
 _UNKERNED = "_|\\^`~´¨¸ˆ˚˜ˇ¯˙˝˘˛΄΅"
+_SLACK = 0.4 * CLEARANCE  # A group's value may take this much of a pair's clearance.
+_ACCENT_ROOM = 1.5 * CLEARANCE  # An accent looks crowded sooner than a letter does.
+_MOST_CLASHES = 0.15  # The share of its partners that an accent may need exceptions with.
+_FEW_GIVEN = 26
+
+
+class Kerning(NamedTuple):
+    """Matrices are of first × second glyph, in font units.
+
+    Attributes:
+        glyphs: Characters or glyph names.
+        firsts: For each glyph, the place of its group's key when it comes first in a pair. A key
+            comes before the rest of its group.
+        seconds: The same when it comes second.
+        planned: What a pair has by its groups. Beside a key, a glyph that differs from its own
+            group is an exception with all of that key's group.
+        values: What a pair has in the end.
+    """
+
+    glyphs: Sequence[str]
+    firsts: np.ndarray
+    seconds: np.ndarray
+    planned: np.ndarray
+    values: np.ndarray
+
+    @classmethod
+    def exact(cls, glyphs: Sequence[str], values: np.ndarray) -> "Kerning":
+        """Groups the glyphs whose values are all equal."""
+        firsts, seconds = (keys_of(row.tobytes() for row in rows) for rows in (values, values.T))
+        return cls(glyphs, firsts, seconds, values, values)
+
+    def taken(self, places: Mapping[str, int]) -> "Kerning":
+        """For other glyphs, each of which is kerned as the one at its place."""
+        at = list(places.values())
+        firsts, seconds = keys_of(self.firsts[at].tolist()), keys_of(self.seconds[at].tolist())
+        pairs = np.ix_(at, at)
+        return Kerning(list(places), firsts, seconds, self.planned[pairs], self.values[pairs])
 
 
 def is_kerned(char: str) -> bool:
@@ -38,98 +57,125 @@ def is_kerned(char: str) -> bool:
     return unicodedata.category(char)[0] in "LNP" and char not in _UNKERNED
 
 
+def kerned_characters(typeface: Typeface) -> list[str]:
+    """Those that take part, if any kerning is to be added."""
+    chars = typeface.outlines if typeface.added and not typeface.style.pitch else ()
+    return sorted(filter(is_kerned, chars), key=key_order)
+
+
 def kern(
-    outlines: Mapping[str, Outline],
-    style: Style,
-    own: np.ndarray,
-    added: str,
-    copies: Mapping[str, str],
-) -> np.ndarray:
-    """What to add to each pair, as a matrix of first × second in the order of `outlines`.
+    typeface: Typeface, own: np.ndarray, alternates: Mapping[str, Sequence[Outline]]
+) -> Kerning:
+    """All the font's kerning, of which the source has its `own`, over `kerned_characters`.
 
-    `own` is the kerning that the font already has. Pairs of given glyphs get nothing, nor do
-    letters of two scripts. `copies` names the letter that each added look-alike repeats.
+    Pairs of given glyphs, and pairs that the source kerns, stay as they are.
     """
-    chars = list(outlines)
-    is_added = np.array([char in added for char in chars])
-    shapes = {char: i for i, char in enumerate(c for c in chars if c not in copies)}
-    shape = [shapes[copies.get(char, char)] for char in chars]
-    values = _optical({char: outlines[char] for char in shapes}, style)[np.ix_(shape, shape)]
+    chars, style = kerned_characters(typeface), typeface.style
+    index, copies = {char: i for i, char in enumerate(chars)}, _copies(typeface, chars)
+    whole = {char: Addition(outline) for char, outline in typeface.outlines.items()}
+    gaps = measure_gaps(chars, whole | typeface.additions, style, alternates)
+    allowed, added = kernable(chars, style), set(typeface.added)
+    bases = np.array([_base(char, index) for char in chars])
+    is_given = np.array([char not in added for char in chars])
+    firsts, seconds, leads = _groups(chars, bases, gaps, allowed, style)
 
-    # An accented letter is kerned like its base, unless the accent needs more room.
-    index = {char: i for i, char in enumerate(chars)}
-    letters = map(_bare, chars)
-    bases = [index.get(copies.get(letter, letter), i) for i, letter in enumerate(letters)]
-    like_bases = np.ix_(bases, bases)
-    wanted = values[like_bases]
-    relief = np.maximum(values - wanted, 0)
-    relief[relief < _SMALLEST] = 0
-    wanted = _in_units(np.minimum(wanted + relief, np.maximum(values, wanted)), style)
+    # An accented letter is kerned as the given one under it, and so is a look-alike.
+    origins = np.where(is_given, np.arange(len(chars)), bases)
     if own.any():
-        theirs = own[like_bases]
-        inherited = np.minimum(theirs + _in_units(relief, style), np.maximum(wanted, theirs))
-        wanted = np.where(np.outer(~is_added[bases], ~is_added[bases]), inherited, wanted)
+        repeated = np.array([index[copies.get(char, char)] for char in chars])
+        origins = repeated[origins]
+    theirs, is_heir = own[np.ix_(origins, origins)], is_given[origins]
+    inherited = np.zeros_like(allowed)
+    if own.any() or is_given.sum() > _FEW_GIVEN:
+        inherited = np.outer(is_heir, is_heir) | (theirs != 0)
+        firsts, seconds = (
+            keys_of(zip(keys.tolist(), is_heir, (row.tobytes() for row in rows), strict=True))
+            for keys, rows in ((firsts, theirs), (seconds, theirs.T))
+        )
 
-    is_digit = np.array([char.isdigit() for char in chars])
-    settled = np.outer(~is_added, ~is_added) | np.outer(is_digit, is_digit) | (own != 0)
-    scripts = np.array([script_of(char) or "" for char in chars])
-    settled |= (scripts[:, None] != scripts) & np.outer(scripts != "", scripts != "")
-    if style.joined:
-        is_letter, is_small = (np.array([*map(test, chars)]) for test in (str.isalpha, str.islower))
-        settled |= np.outer(is_letter, is_small)
-    return np.where(settled, 0, wanted)
-
-
-def _bare(char: str) -> str:
-    return _bare(ACCENTED[char][0]) if char in ACCENTED else char
-
-
-def _in_units(values: np.ndarray, style: Style) -> np.ndarray:
-    """Rounds coarsely, which nobody sees and which lets more glyphs share a class."""
-    steps = np.where(abs(values) < _SMALLEST, 0, np.round(values / _STEP))
-    return np.round(steps * _STEP * style.cap_height).astype(int)
-
-
-def _margins(outlines: Mapping[str, Outline], style: Style) -> dict[str, np.ndarray]:
-    """The room to the left and to the right of each glyph's ink, in each band of height."""
-
-    def reach(path: Path) -> np.ndarray:
-        left, right = edges(slanted(path, -style.slant), _HEIGHTS * style.cap_height)
-        return np.stack([left, -right]).reshape(2, -1, _SAMPLES_PER_BAND).min(axis=2)
-
-    of_letter = functools.cache(lambda char: reach(outlines[char].path))
-    shift, margins = style.slant * style.x_height / 2, {}
-    for char, (path, advance) in outlines.items():
-        # Most glyphs are a letter and a mark, and the letter need be measured only once.
-        base = ACCENTED.get(char, char)[0]
-        mark = beyond(path, outlines[base].path) if base != char and base in outlines else None
-        sides = np.minimum(of_letter(base), reach(mark)) if mark else of_letter(char)
-        margins[char] = (sides + [[shift], [advance - shift]]) / style.cap_height
-    return margins
+    tightest = _with_room_for_accents(gaps.tightest, bases, style)
+    between = _between_groups(gaps.wanted, tightest, firsts, seconds, leads, style)
+    between = np.where(inherited, theirs, between) * allowed
+    # What the designer let touch may go on touching.
+    of_origins = tightest[np.ix_(origins, origins)]
+    tightest -= inherited * np.maximum(of_origins - theirs, 0)
+    is_settled = np.outer(is_given, is_given) | (own != 0)
+    tightest[is_settled | ~allowed] = -np.inf
+    planned, values = _with_exceptions(between, tightest, firsts, seconds, style)
+    return Kerning(chars, firsts, seconds, planned, np.where(is_settled, own, values))
 
 
-def _optical(outlines: Mapping[str, Outline], style: Style) -> np.ndarray:
-    wall = Outline(slanted(rectangle(0, 0, style.stem, style.cap_height), style.slant), style.stem)
-    measured = _margins({**outlines, _WALL: wall}, style)
-    straight = next(char for char in (*_STRAIGHT, _WALL) if char in measured)
-    margins = np.array([measured[char] for char in (*outlines, straight)], np.float32)
+def _copies(typeface: Typeface, chars: Sequence[str]) -> dict[str, str]:
+    """The glyph that each added look-alike repeats."""
+    copies, kerned = {}, set(chars)
+    for char in kerned & typeface.additions.keys():
+        outline, parts = typeface.additions[char][:2]
+        part = parts[0][0] if len(parts) == 1 and not any(parts[0][1:]) else ""
+        if part in kerned and outline.advance == typeface.outlines[part].advance:
+            copies[char] = part
+    return {char: part for char, part in copies.items() if part not in copies}
 
-    bands = _HEIGHTS[::_SAMPLES_PER_BAND].astype(np.float32)
-    felt = (margins[:, :, None] + _REACH * abs(bands[:, None] - bands)).min(axis=3)
-    felt = np.clip(felt, -_DEPTH, _DEPTH)
-    # The exponential of a sum of two margins factorises, so all pairs are one matrix product.
-    nearness = np.exp(-felt.astype(float) / _SOFTNESS)
-    apart = -_SOFTNESS * np.log(np.einsum("ab,cb->ac", nearness[:, 1], nearness[:, 0]))
-    excess = apart[:-1, :-1] - apart[:-1, -1:] - apart[-1:, :-1] + apart[-1, -1]
-    values = np.clip(-_GAIN * (excess - _TOLERANCE), _TIGHTEST, 0)
 
-    # Ink is kept apart, as far as the font's straight letters keep it apart themselves.
-    gaps = np.full(apart.shape, np.inf, np.float32)
-    for band in range(len(bands)):
-        left = margins[:, 0, max(band - 1, 0) : band + 2].min(axis=1)
-        np.minimum(gaps, margins[:, 1, band, None] + left, out=gaps)
-    clearance = min(_CLEARANCE, gaps[-1, -1])
-    needed = clearance - gaps[:-1, :-1]
-    # A near miss was the designer's choice. Only real collisions are pushed apart.
-    needed[(needed > 0) & (needed < clearance + _SMALLEST)] = 0
-    return np.clip(needed, values, _LOOSEST)
+def _base(char: str, index: Mapping[str, int]) -> int:
+    base = unicodedata.normalize("NFD", char)[0]
+    return index[base if base in index and kind_of(base) == kind_of(char) else char]
+
+
+def _groups(
+    chars: Sequence[str], bases: np.ndarray, gaps: Gaps, allowed: np.ndarray, style: Style
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The keys on each side, and how much each glyph's two sides count in their groups' values."""
+    places, weights = np.arange(len(chars)), importance(chars)
+    wanted, sides, leads = gaps.wanted * allowed, [], []
+    for side, turned in ((1, np.asarray), (0, np.transpose)):
+        rows, partners = turned(wanted), turned(allowed) * weights * (bases == places)
+        # The side of ï or ď is no longer that of the letter under its accent.
+        clashes = turned(gaps.tightest) > rows[bases] + _SLACK * style.cap_height
+        stands_out = (clashes * partners).sum(axis=1) > _MOST_CLASHES * partners.sum(axis=1)
+        leaders = np.where(stands_out, places, bases)
+        shapes = (each / style.cap_height for each in (rows, gaps.hollows[:, side]))
+        sides.append(keys_of(grouped(chars, leaders, *shapes).tolist()))
+        leads.append(weights * np.where(leaders == places, 1, 1e-6))
+    return sides[0], sides[1], np.array(leads)
+
+
+def _with_room_for_accents(tightest: np.ndarray, bases: np.ndarray, style: Style) -> np.ndarray:
+    by_accent = tightest > tightest[np.ix_(bases, bases)] + 1
+    roomy = np.minimum(tightest + _ACCENT_ROOM * style.cap_height, 0)
+    return np.where(by_accent, np.maximum(tightest, roomy), tightest)
+
+
+def _between_groups(
+    wanted: np.ndarray,
+    tightest: np.ndarray,
+    firsts: np.ndarray,
+    seconds: np.ndarray,
+    leads: np.ndarray,
+    style: Style,
+) -> np.ndarray:
+    """For each pair, the mean of what its groups' members want, if the two keys can take that."""
+    means, groups = wanted, []
+    for keys, weights in zip((firsts, seconds), leads, strict=True):
+        order = np.argsort(keys, kind="stable")
+        own_keys, starts = np.unique(keys[order], return_index=True)
+        sums = np.add.reduceat(means[order] * weights[order, None], starts)
+        means = (sums / np.add.reduceat(weights[order], starts)[:, None]).T
+        groups.append(own_keys)
+    values = _relieved(rounded(means, style), tightest[np.ix_(*groups)], style)
+    return values[np.ix_(groups[0].searchsorted(firsts), groups[1].searchsorted(seconds))]
+
+
+def _with_exceptions(
+    between: np.ndarray, tightest: np.ndarray, firsts: np.ndarray, seconds: np.ndarray, style: Style
+) -> tuple[np.ndarray, np.ndarray]:
+    """A glyph that touches a key is parted from all its group; then single pairs are."""
+    alone = _relieved(between, tightest, style)
+    by_first = alone[:, seconds]
+    planned = np.where(by_first != between, by_first, alone[firsts])
+    return planned, _relieved(planned, tightest, style)
+
+
+def _relieved(values: np.ndarray, tightest: np.ndarray, style: Style) -> np.ndarray:
+    values, touching = values.copy(), values < tightest - _SLACK * style.cap_height
+    values[touching] = rounded(tightest[touching], style, up=True)
+    return values

@@ -3,12 +3,9 @@
 from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from glyphvae.errors import InputError
 from glyphvae.finishing.composing import blanks
 from glyphvae.finishing.composing.composer import COMPOSABLE, compose
-from glyphvae.finishing.kerning import is_kerned, kern
 from glyphvae.finishing.style import Style, common_advance, measure
 from glyphvae.glyphs import charsets, coverage
 from glyphvae.glyphs.anchors import Attachment
@@ -31,20 +28,6 @@ class Typeface:
     additions: dict[str, Addition]
     added: str
     attachment: Attachment = Attachment()
-
-    @property
-    def kerned(self) -> list[str]:
-        """The characters that take part in kerning."""
-        return [] if self.style.pitch else sorted(filter(is_kerned, self.outlines))
-
-    def kerning(self, own: np.ndarray) -> np.ndarray:
-        """What to add to the source's `own` kerning. Both are matrices over `kerned`."""
-        outlines = {char: self.outlines[char] for char in self.kerned}
-        parts = {c: self.additions[c].components for c in self.added if c in outlines}
-        copies = {
-            c: used[0][0] for c, used in parts.items() if len(used) == 1 and used[0][0] in outlines
-        }
-        return kern(outlines, self.style, own, self.added, copies)
 
 
 def assemble(

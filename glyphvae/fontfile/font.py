@@ -12,7 +12,6 @@ from fontTools.ttLib import TTFont
 from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.typeface import STUDIED, assemble
 from glyphvae.fontfile import original, unfinished
-from glyphvae.fontfile.alternates import add_alternates, kerned_alike
 from glyphvae.fontfile.destination import (
     DESIGN_SUFFIXES,
     FONT_SUFFIXES,
@@ -21,7 +20,8 @@ from glyphvae.fontfile.destination import (
     writing,
 )
 from glyphvae.fontfile.glyph_tables import add_glyphs, has_room, is_hinted, with_other_curves
-from glyphvae.fontfile.gpos import add_kerning, drop_legacy_pairs, read_kerning
+from glyphvae.fontfile.gpos import drop_legacy_pairs
+from glyphvae.fontfile.layout.layout import Layout, lay_out
 from glyphvae.fontfile.metadata import describe
 from glyphvae.fontfile.naming import check_name, family_of, reserved_names
 from glyphvae.fontfile.original import Original
@@ -72,7 +72,7 @@ class Font:
         ]
         self._fingerprint = zlib.crc32(repr(shapes).encode(), _checksum_of_glyphs(font))
         self._amendments: tuple[Callable[[TTFont], None], ...] = ()
-        self._data, self._names = self._build(base.data)
+        self._data, self._names, self._layout = self._build(base.data)
 
     @classmethod
     def extend(
@@ -167,10 +167,16 @@ class Font:
         if base.draft and not base.follow:
             same = self._name == base.draft.master.info.familyName
             name = None if same else self._name
-            return saving.save_completed(base.draft, additions, self._names, name, out)
+            return saving.save_completed(
+                base.draft, additions, self._names, self._layout, name, out
+            )
         font = original.load(self.encoded(".otf"))
         made = {self._names[key] for key in additions if key in self.added or len(key) > 1}
-        return saving.save_decompiled(font, made, base, out)
+        components = {
+            self._names[key]: [(self._names[part], x, y) for part, x, y in new.components]
+            for key, new in additions.items()
+        }
+        return saving.save_decompiled(font, made, components, self._layout, base, out)
 
     def specimen(self, path: str | Path) -> None:
         """Writes a PNG that shows the characters, given ones in red, and some text."""
@@ -197,19 +203,15 @@ class Font:
             return original.dump(font)
         return self._data
 
-    def _build(self, base: bytes) -> tuple[bytes, dict[str, str]]:
-        """The font, and its glyphs' names by character or key."""
+    def _build(self, base: bytes) -> tuple[bytes, dict[str, str], Layout]:
+        """The font, its glyphs' names by character or key, and the rules that it gained."""
         font, typeface = original.load(base), self._typeface
         names = add_glyphs(font, typeface.additions)
         filled = {names[key]: new.outline for key, new in typeface.additions.items()}
         font = unfinished.finish(font, original.load(base), self._base, filled)
-        others = add_alternates(font, names, self._alternates)
-        if typeface.added and (kerned := typeface.kerned):
-            glyphs = [names[char] for char in kerned]
-            values = typeface.kerning(read_kerning(font, glyphs))
-            add_kerning(font, *kerned_alike(glyphs, values, others))
+        layout = lay_out(font, typeface, names, self._alternates)
         smooth(font)
-        return self._described(font), names
+        return self._described(font), names, layout
 
     def _described(self, font: TTFont) -> bytes:
         drawn = chain(self._typeface.outlines.values(), *self._alternates.values())

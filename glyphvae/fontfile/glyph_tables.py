@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, combinations
 from typing import Any
 
+import numpy as np
 from fontTools import agl
 from fontTools.fontBuilder import FontBuilder
+from fontTools.misc.arrayTools import offsetRect, sectRect
 from fontTools.misc.psCharStrings import SimpleT2Decompiler, T2CharString
+from fontTools.misc.roundTools import noRound
 from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
-from fontTools.ttLib.tables._g_l_y_f import Glyph
+from fontTools.ttLib.tables._g_l_y_f import OVERLAP_COMPOUND, Glyph
 
 from glyphvae.fontfile import original
 from glyphvae.fontfile.smoothing import DROPOUT_CONTROL
@@ -23,7 +26,6 @@ _CURVE_ERROR_IN_EMS = 0.001
 HINTS = ("cvt ", "fpgm", "prep")
 _SAMPLED_FOR_HINTS = 100
 _TRUETYPE_ONLY = ("glyf", "loca", "gasp", *HINTS)
-_GDEF_BASE = 1
 _MAX_GLYPHS = 2**16 - 1
 _STANDARD_NAMES = 258  # They take the first numbers in a `post` table.
 
@@ -48,8 +50,6 @@ def add_glyphs(font: TTFont, additions: Mapping[str, Addition]) -> dict[str, str
         if "vmtx" in font:
             above = font["hhea"].ascent - round(box(outline.path).top)
             font["vmtx"][names[key]] = font["head"].unitsPerEm, above
-        if "GDEF" in font and (classes := font["GDEF"].table.GlyphClassDef):
-            classes.classDefs[names[key]] = _GDEF_BASE
     _map_characters(font, {ord(key): name for key, name in names.items() if len(key) == 1})
     return names
 
@@ -107,25 +107,41 @@ def _quadratic(outline: Outline, font: TTFont) -> Glyph:
     pen = TTGlyphPen(None)
     error = _CURVE_ERROR_IN_EMS * font["head"].unitsPerEm
     outline.path.draw(Cu2QuPen(pen, error, reverse_direction=True))
-    return pen.glyph()
+    glyph = pen.glyph(round=noRound)
+    # All at once, which the pen would do a number at a time.
+    numbers = np.frombuffer(glyph.coordinates.array)
+    numbers[:] = np.floor(numbers + 0.5)
+    return glyph
 
 
 def _add_truetype(font: TTFont, additions: Mapping[str, Addition], names: dict[str, str]) -> None:
-    glyf, hmtx, maxp = font["glyf"], font["hmtx"], font["maxp"]
+    glyf, maxp = font["glyf"], font["maxp"]
     for key, (outline, components) in sorted(additions.items(), key=lambda a: bool(a[1][1])):
         if not components:
             write_outline(font, names[key], outline)
             continue
         pen = TTGlyphPen(glyf.glyphs)
         for part, x, y in components:
-            # Readers shift a glyph to agree with its side bearing, but not as a component.
-            shift = hmtx[names[part]][1] - glyf[names[part]].xMin
-            pen.addComponent(names[part], (1, 0, 0, 1, x + shift, y))
+            pen.addComponent(names[part], (1, 0, 0, 1, x + bearing_shift(font, names[part]), y))
         glyph = pen.glyph()
+        if _overlaps(glyph, glyf):
+            glyph.components[0].flags |= OVERLAP_COMPOUND
         points, contours, depth = glyph.getCompositeMaxpValues(glyf)
         _raise(maxp, maxCompositePoints=points, maxCompositeContours=contours)
         _raise(maxp, maxComponentDepth=depth, maxComponentElements=len(components))
         _set_metrics(font, names[key], outline, _put_truetype(font, names[key], glyph))
+
+
+def bearing_shift(font: TTFont, name: str) -> int:
+    """Readers shift a glyph by this to agree with its side bearing, but not as a component."""
+    return font["hmtx"][name][1] - getattr(font["glyf"][name], "xMin", 0)
+
+
+def _overlaps(glyph: Glyph, glyf: Any) -> bool:
+    """Whether the components' boxes do. Unless it is told, a rasteriser shows a seam there."""
+    parts = ((glyf[part.glyphName], part.x, part.y) for part in glyph.components)
+    boxes = [offsetRect((p.xMin, p.yMin, p.xMax, p.yMax), x, y) for p, x, y in parts]
+    return any(sectRect(*two)[0] for two in combinations(boxes, 2))
 
 
 def _put_truetype(font: TTFont, name: str, glyph: Glyph) -> tuple[int, ...]:

@@ -1,8 +1,8 @@
 """Reading pair kerning from a font, and adding to it without disturbing what is there."""
 
-import copy
+import functools
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,13 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables import otTables
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
+from glyphvae.finishing.kerning import Kerning
 from glyphvae.fontfile import original
-from glyphvae.glyphs.scripts import CYRILLIC, GREEK, script_of
+from glyphvae.fontfile.layout import pairs as listing
+from glyphvae.fontfile.layout.features import add_feature, features_of
+from glyphvae.glyphs.scripts import script_of
 
-_SCRIPT_TAGS = {CYRILLIC: "cyrl", GREEK: "grek"}
-_IGNORE_MARKS = 8
-_X_ADVANCE = 4
-# Offsets within a subtable are 16 bits, and a pair of classes takes two bytes.
-_PAIRS_PER_SUBTABLE = 24000
 _MAX_LEGACY_PAIRS = 10920
-
-Classes = list[tuple[str, ...]]
 
 
 def read_kerning(font: TTFont, names: Sequence[str]) -> np.ndarray:
@@ -60,11 +56,6 @@ def _read_subtable(subtable: Any, index: dict[str, int], values: np.ndarray) -> 
             values[index[first]] = [by_class[classes.get(second, 0)] for second in index]
 
 
-def _kern_features(table: Any, system: Any) -> list[Any]:
-    records = (table.FeatureList.FeatureRecord[i] for i in system.FeatureIndex)
-    return [record.Feature for record in records if record.FeatureTag == "kern"]
-
-
 def kern_lookups(font: TTFont) -> list[Any]:
     """The lookups that kern Latin text."""
     table = font["GPOS"].table if "GPOS" in font else None
@@ -72,7 +63,7 @@ def kern_lookups(font: TTFont) -> list[Any]:
         return []
     systems = {r.ScriptTag: r.Script.DefaultLangSys for r in table.ScriptList.ScriptRecord}
     system = systems.get("latn") or systems.get("DFLT")
-    features = _kern_features(table, system) if system else []
+    features = features_of(table, system, "kern") if system else []
     return [table.LookupList.Lookup[i] for i in {i for f in features for i in f.LookupListIndex}]
 
 
@@ -96,155 +87,88 @@ def drop_legacy_pairs(font: TTFont) -> None:
         del font["kern"]
 
 
-def classes(names: Sequence[str], values: np.ndarray) -> tuple[Classes, Classes, np.ndarray]:
-    """Groups glyphs that kern alike: first classes, second classes and the values between them."""
-
-    def group(rows: np.ndarray) -> tuple[Classes, list[int]]:
-        alike: dict[bytes, list[int]] = {}
-        for i in {name: i for i, name in enumerate(names)}.values():
-            if rows[i].any():
-                alike.setdefault(rows[i].tobytes(), []).append(i)
-        groups = alike.values()
-        return [tuple(names[i] for i in group) for group in groups], [group[0] for group in groups]
-
-    (firsts, rows), (seconds, columns) = group(values), group(values.T)
-    return firsts, seconds, values[np.ix_(rows, columns)]
-
-
 def add_kerning(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
-    """Adds lookups to the `kern` feature of every script and language."""
-    if not values.any():
+    """Adds these values to what the font has, for a font whose glyphs have changed."""
+    places = {name: place for place, name in enumerate(names)}
+    kerning = Kerning.exact(names, values).taken(places)
+    has_marks = any(map(unicodedata.combining, original.characters(font)))
+    total = kerning.values + read_kerning(font, kerning.glyphs)
+    _add(font, kerning, total, places, "GPOS" in font or not has_marks)
+
+
+def add_grouped_kerning(
+    font: TTFont, kerning: Kerning, added: Container[str], may_position: bool
+) -> None:
+    """Adds what the font lacks of this `kerning`, which is that of its `added` glyphs.
+
+    A font that may not have a GPOS table gets the old table alone.
+    """
+    lacking = listing.beyond_own(kerning, read_kerning(font, kerning.glyphs), added)
+    _add(font, lacking, kerning.values, added, may_position)
+
+
+def _add(
+    font: TTFont, kerning: Kerning, total: np.ndarray, added: Container[str], may_position: bool
+) -> None:
+    if not kerning.values.any():
         return
-    total = values + read_kerning(font, names)
-    if "GPOS" not in font and any(map(unicodedata.combining, original.characters(font))):
-        # Shapers position the marks of a font themselves only as long as it has no GPOS.
-        _add_legacy_pairs(font, names, total)
-        return
-    groups = [list(_class_subtables(font, *classes(names, values)))]
-    # Once GPOS kerns, shapers ignore the old table, so its pairs have to come along.
-    glyph_ids = font.getReverseGlyphMap()
-    if legacy := {
-        pair: (builder.buildValue({"XAdvance": value}), None)
-        for pair, value in _legacy_pairs(font).items()
-        if pair[0] in glyph_ids and pair[1] in glyph_ids
-    }:
-        groups.append(builder.buildPairPosGlyphs(legacy, glyph_ids))
-    table = _gpos(font)
-    lookups = table.LookupList.Lookup
-    indices = list(range(len(lookups), len(lookups) + len(groups)))
-    flags = _IGNORE_MARKS if "GDEF" in font else 0
-    lookups += [builder.buildLookup(g, flags, table="GPOS", extension=True) for g in groups]
-    _register(table, indices, _script_tags(font))
-    if "glyf" in font:
+    if may_position:
+        # Once GPOS kerns, shapers ignore the old table, so its pairs have to come along.
+        own = _glyph_subtables(font, _legacy_pairs(font))
+        exceptions = _glyph_subtables(font, listing.exceptions(kerning))
+        flags = builder.LOOKUP_FLAG_IGNORE_MARKS if "GDEF" in font else 0
+        lookups = [
+            builder.buildLookup(subtables, flags, table="GPOS", extension=True)
+            for subtables in (exceptions + _class_subtables(font, kerning, added), own)
+            if subtables
+        ]
+        add_feature(font, "GPOS", "kern", lookups)
+    if "glyf" in font or not may_position:
         # PowerPoint kerns from the old table alone.
-        _add_legacy_pairs(font, names, total)
+        _add_legacy_pairs(font, kerning.glyphs, total)
 
 
-def _script_tags(font: TTFont) -> list[str]:
-    """Word does not fall back on the default script."""
-    scripts = set(map(script_of, filter(str.isalpha, original.characters(font))))
-    return ["DFLT", "latn", *(tag for script, tag in _SCRIPT_TAGS.items() if script in scripts)]
+@functools.lru_cache(1024)
+def _advance(value: int) -> tuple[Any, None]:
+    """The builders copy these."""
+    return builder.buildValue({"XAdvance": value}), None
+
+
+def _glyph_subtables(font: TTFont, values: listing.Values) -> list[Any]:
+    ids = font.getReverseGlyphMap()
+    known = {(a, b): _advance(value) for (a, b), value in values.items() if a in ids and b in ids}
+    return builder.buildPairPosGlyphs(known, ids)
+
+
+def _class_subtables(font: TTFont, kerning: Kerning, added: Container[str]) -> list[Any]:
+    """One for each script's given and added first glyphs, since most of the rest would be zeros."""
+    scripts = {name: script_of(char) for char, name in original.characters(font).items()}
+    pairs = listing.pairs_of(kerning)
+    parts: dict[Hashable, dict[Any, Any]] = {}
+    for (first, second), value in pairs.group_group.items():
+        part = parts.setdefault((scripts.get(first), first in added), {})
+        part[pairs.firsts[first], pairs.seconds[second]] = _advance(value)
+    ids = font.getReverseGlyphMap()
+    return [builder.buildPairPosClassesSubtable(part, ids) for part in parts.values()]
 
 
 def _add_legacy_pairs(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
-    """Fills the one subtable that every system reads, the pairs of unaccented letters first."""
+    """Fills the one subtable that every system reads, the pairs of unaccented letters first.
+
+    Windows ignores a table that names a glyph with no character.
+    """
     own = _table_pairs(font)
-    accented = {n for c, n in original.characters(font).items() if unicodedata.decomposition(c)}
-    ranks = np.arange(len(names)) + len(names) * np.array([name in accented for name in names])
-    cells = np.argwhere(values)
+    chars = {name: char for char, name in reversed(original.characters(font).items())}
+    codes = [chars.get(name, "\0") for name in names]
+    ranks = np.array([ord(c) + 2**16 * bool(unicodedata.decomposition(c)) for c in codes])
+    is_encoded = np.array(["\0" < char <= "\uffff" for char in codes])
+    cells = np.argwhere(values * np.outer(is_encoded, is_encoded))
     room = max(_MAX_LEGACY_PAIRS - len(own), 0)
-    cells = cells[np.argsort(ranks[cells].max(axis=1), kind="stable")[:room]].tolist()
+    cells = cells[np.argsort(ranks[cells].max(axis=1), kind="stable")[:room]]
     subtable = KernTable_format_0()
     subtable.coverage = 1
-    subtable.kernTable = own | {(names[i], names[j]): int(values[i, j]) for i, j in cells}
-    if cells:
+    listed = zip(cells.tolist(), values[tuple(cells.T)].tolist(), strict=True)
+    subtable.kernTable = own | {(names[i], names[j]): value for (i, j), value in listed}
+    if len(cells):
         font["kern"] = newTable("kern")
         font["kern"].version, font["kern"].kernTables = 0, [subtable]
-
-
-def _class_subtables(
-    font: TTFont, firsts: Classes, seconds: Classes, values: np.ndarray
-) -> Iterator[Any]:
-    step = max(_PAIRS_PER_SUBTABLE // len(seconds), 1)
-    for start in range(0, len(firsts), step):
-        chunk, rows = firsts[start : start + step], values[start : start + step]
-        # Letters are kerned within their script, so most of a row is zero.
-        used = np.flatnonzero(rows.any(axis=0))
-        subtable = otTables.PairPos()
-        subtable.Format, subtable.ValueFormat1, subtable.ValueFormat2 = 2, _X_ADVANCE, 0
-        covered = [name for group in chunk for name in group]
-        subtable.Coverage = builder.buildCoverage(covered, font.getReverseGlyphMap())
-        # Second class 0 is every glyph that is not listed.
-        subtable.ClassDef1 = _class_def(chunk, 0)
-        subtable.ClassDef2 = _class_def([seconds[column] for column in used], 1)
-        subtable.Class2Count = len(used) + 1
-        subtable.Class1Record = [_Row(row) for row in rows[:, used]]
-        yield subtable
-
-
-class _Row(otTables.Class1Record):
-    """A first class's advances, written at once. fontTools would visit an object for each pair."""
-
-    def __init__(self, advances: np.ndarray) -> None:
-        self._advances = np.append(0, advances).astype(">i2")
-
-    def compile(self, writer: Any, font: TTFont) -> None:
-        writer["Class2Count"].setValue(len(self._advances))
-        writer.writeData(self._advances.tobytes())
-
-
-def _class_def(groups: Classes, first: int) -> Any:
-    table = otTables.ClassDef()
-    table.classDefs = {name: i for i, group in enumerate(groups, first) for name in group if i}
-    return table
-
-
-def new_table(kind: str, **fields: Any) -> Any:
-    table = getattr(otTables, kind)()
-    vars(table).update(fields)
-    return table
-
-
-def _gpos(font: TTFont) -> Any:
-    if "GPOS" not in font:
-        font["GPOS"] = newTable("GPOS")
-        font["GPOS"].table = new_table("GPOS", Version=0x10000)
-    table = font["GPOS"].table
-    lists = {"ScriptList": "ScriptRecord", "FeatureList": "FeatureRecord", "LookupList": "Lookup"}
-    for kind, field in lists.items():
-        setattr(table, kind, getattr(table, kind, None) or new_table(kind, **{field: []}))
-    return table
-
-
-def _register(table: Any, lookups: list[int], tags: list[str]) -> None:
-    def new_system() -> Any:
-        return new_table("LangSys", LookupOrder=None, ReqFeatureIndex=0xFFFF, FeatureIndex=[])
-
-    scripts = {record.ScriptTag: record.Script for record in table.ScriptList.ScriptRecord}
-    fallback = scripts.get("DFLT") or scripts.get("latn")
-    for tag in tags:
-        if tag not in scripts:
-            system = copy.deepcopy(fallback.DefaultLangSys) if fallback else None
-            scripts[tag] = new_table("Script", DefaultLangSys=system, LangSysRecord=[])
-    table.ScriptList.ScriptRecord = [
-        new_table("ScriptRecord", ScriptTag=tag, Script=scripts[tag]) for tag in sorted(scripts)
-    ]
-    systems = []
-    for script in scripts.values():
-        script.DefaultLangSys = script.DefaultLangSys or new_system()
-        systems += [script.DefaultLangSys, *(record.LangSys for record in script.LangSysRecord)]
-
-    records = table.FeatureList.FeatureRecord
-    if unkerned := [system for system in systems if not _kern_features(table, system)]:
-        # Features are sorted by tag, so the indices after the new one move up.
-        position = sum(record.FeatureTag <= "kern" for record in records)
-        feature = new_table("Feature", FeatureParams=None, LookupListIndex=[])
-        records.insert(position, new_table("FeatureRecord", FeatureTag="kern", Feature=feature))
-        for system in systems:
-            system.FeatureIndex = [i + (i >= position) for i in system.FeatureIndex]
-            system.ReqFeatureIndex += position <= system.ReqFeatureIndex < 0xFFFF
-        for system in unkerned:
-            system.FeatureIndex.append(position)
-    for record in records:
-        if record.FeatureTag == "kern":
-            record.Feature.LookupListIndex += lookups

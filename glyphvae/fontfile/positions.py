@@ -27,11 +27,11 @@ def move_positions(font: TTFont, follow: Follow, widening: float) -> None:
     for lookup in lookups.Lookup if lookups else ():
         for subtable in lookup.SubTable:
             subtable = getattr(subtable, "ExtSubTable", subtable)
-            for name, anchor in _anchors(subtable):
+            for name, anchor in anchors_of(subtable):
                 x, y = follow(name, (anchor.XCoordinate, anchor.YCoordinate))
                 # The other formats refer to hinted points and pixel sizes.
                 anchor.Format, anchor.XCoordinate, anchor.YCoordinate = 1, round(x), round(y)
-            for record in filter(None, _values(subtable)) if scales else ():
+            for record in filter(None, values_of(subtable)) if scales else ():
                 for field in {"XAdvance", "XPlacement"} & vars(record).keys():
                     setattr(record, field, round(widening * getattr(record, field)))
     for table in font["kern"].kernTables if "kern" in font and scales else ():
@@ -52,7 +52,7 @@ def _move_accent_seats(font: TTFont, follow: Follow) -> None:
             seat.Value = round(follow(name, (seat.Value, height))[0])
 
 
-def _anchors(subtable: Any) -> Iterator[tuple[str, Any]]:
+def anchors_of(subtable: Any) -> Iterator[tuple[str, Any]]:
     lists = [
         (getattr(subtable, coverage), getattr(getattr(subtable, array), records))
         for coverage, array, records in _ANCHORED
@@ -73,7 +73,7 @@ def _anchors_within(table: Any) -> Iterator[Any]:
             yield from _anchors_within(entry.value)
 
 
-def _values(subtable: Any) -> Iterator[Any]:
+def values_of(subtable: Any) -> Iterator[Any]:
     if isinstance(subtable, otTables.SinglePos):
         yield from subtable.Value if subtable.Format == 2 else [subtable.Value]
     elif isinstance(subtable, otTables.PairPos):

@@ -36,7 +36,8 @@ def draw_specimen(
         return set(text) <= {*characters, " "}
 
     begun = scripts_begun(char for char in characters if char not in added) or {LATIN}
-    characters = "".join(sorted(characters, key=lambda char: _place(char, begun)))
+    spacing = (char for char in characters if unicodedata.category(char)[0] not in "MZ")
+    characters = "".join(sorted(spacing, key=lambda char: _place(char, begun)))
     texts = sorted(filter(can_set, _PANGRAMS), key=lambda text: script_of(text[1]) not in begun)
     texts = texts or [characters[:26]]
     lines = [(size, texts[0]) for size in (46, 30, 19, 12)] + [(24, text) for text in texts[1:]]

@@ -158,7 +158,7 @@ def test_a_restyled_ufo_keeps_its_features_and_anchors(tmp_path):
     ufo.save(tmp_path / "a.ufo")
     restyled(tmp_path / "a.ufo", model(), ITALIC).save(tmp_path / "b.ufo")
     result = ufoLib2.Font.open(tmp_path / "b.ufo")
-    assert result.features.text == FEATURES and result.info.styleName == "Italic"
+    assert FEATURES in result.features.text and result.info.styleName == "Italic"
     assert result["H"].anchors[0].x == pytest.approx(300 + 0.2 * (700 - 270), abs=5)
 
 

@@ -108,7 +108,7 @@ def test_open_pairs_are_tightened_and_straight_ones_and_digits_are_left(sans):
 
 def test_an_accent_is_kerned_like_its_base_unless_it_needs_room(sans):
     assert kerning(sans, "ÁV") == kerning(sans, "AV")
-    assert kerning(sans, "Tö") > kerning(sans, "To")
+    assert kerning(sans, "Tĩ") > kerning(sans, "Ti")
 
 
 def test_pairs_of_given_glyphs_are_not_kerned(tmp_path):
@@ -136,7 +136,7 @@ def test_a_monospaced_font_stays_monospaced(tmp_path, declared):
     full = Font.extend(source, alphabet() if declared else cells)
     font = TTFont(saved(full, tmp_path / "mono.ttf"))
     assert {advance for advance, _ in font["hmtx"].metrics.values()} == {0, 600}
-    assert font["post"].isFixedPitch and "GPOS" not in font
+    assert font["post"].isFixedPitch and kerning(tmp_path / "mono.ttf", "AV") == 0
 
 
 def test_cyrillic_letters_are_composed_and_kerned_too(tmp_path):

@@ -19,6 +19,8 @@ from glyphvae.fontfile.font import Font
 from glyphvae.glyphs.shapes import box
 from glyphvae.sources.fonts import designs
 
+LISTS = "groups.plist", "kerning.plist", "features.fea"
+
 
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
@@ -38,7 +40,7 @@ def files(folder):
     }
 
 
-def test_a_ufo_s_copy_differs_only_in_the_filled_glyph_and_the_list_of_glyphs(
+def test_a_ufo_s_copy_differs_only_in_the_filled_glyph_and_in_lists_that_gain(
     source, font, tmp_path
 ):
     before = files(source)
@@ -46,7 +48,10 @@ def test_a_ufo_s_copy_differs_only_in_the_filled_glyph_and_the_list_of_glyphs(
     after = files(tmp_path / "Full.ufo")
     assert files(source) == before
     changed = {name for name in before if after[name] != before[name]}
-    assert changed == {"glyphs/A_.glif", "glyphs/contents.plist"}
+    assert changed == {"glyphs/A_.glif", "glyphs/contents.plist", *LISTS}
+    ufo, draft = ufoLib2.Font.open(tmp_path / "Full.ufo"), draft_ufo()
+    assert draft.kerning.items() < ufo.kerning.items() and draft.groups.items() < ufo.groups.items()
+    assert FEATURES in ufo.features.text
 
 
 @pytest.mark.parametrize("suffix", [".ufo", ".ufoz"])
@@ -78,6 +83,7 @@ def test_a_ufo_2_stays_one_and_can_be_renamed(tmp_path):
     )
     completed_design(tmp_path / "Old.ufo", "New <&>").save(tmp_path / "New.ufo")
     assert 'format="1"' in (tmp_path / "New.ufo/glyphs/A_.glif").read_text()
+    assert "@MMK_L_H" in (tmp_path / "New.ufo/groups.plist").read_text()
     info = ufoLib2.Font.open(tmp_path / "New.ufo").info
     assert (info.familyName, info.postscriptFontName) == ("New <&>", None)
 
@@ -156,7 +162,7 @@ def test_a_package_holds_what_the_file_does_and_its_files_stay(tmp_path):
 def test_a_ufo_becomes_a_glyphs_file_with_its_features_and_components(font, tmp_path):
     font.save(tmp_path / "Full.glyphs")
     result = glyphsLib.load(tmp_path / "Full.glyphs")
-    assert result.featurePrefixes[-1].code == FEATURES
+    assert FEATURES in result.featurePrefixes[-1].code
     assert len(result.glyphs["Aacute"].layers[0].components) == 2 and result.glyphs["e"].color
 
 

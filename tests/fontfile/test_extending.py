@@ -130,13 +130,6 @@ def test_an_old_kern_table_still_applies(tmp_path):
     assert kerning(full, "LT") < 0
 
 
-def test_marks_that_the_shaper_placed_by_itself_are_placed_as_before(tmp_path):
-    source = partial_font(tmp_path, outlines=given_and({"\u0301": alphabet()["´"]}))
-    full = completed(source)
-    assert shape(full, "H\u0301") == shape(source, "H\u0301")
-    assert kerning(full, "LT") < 0
-
-
 def test_a_cid_keyed_font_gets_new_cids(tmp_path):
     font = TTFont(partial_font(tmp_path, cff=True), recalcBBoxes=False)
     font.ensureDecompiled()

@@ -1,6 +1,6 @@
-"""A font file as a UFO: its glyphs, metrics, names, rights and pair kerning."""
+"""A font file as a UFO: its glyphs, components, metrics, names, rights and layout."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,22 @@ import ufoLib2
 from fontTools.ttLib import TTFont
 from ufoLib2.objects import Info
 
+from glyphvae.finishing.kerning import Kerning
 from glyphvae.fontfile import original
+from glyphvae.fontfile.designs import anchoring, kerning
+from glyphvae.fontfile.designs.features import features_for
 from glyphvae.fontfile.designs.ufo import MARK_COLOUR
-from glyphvae.fontfile.gpos import classes, read_kerning
+from glyphvae.fontfile.glyph_tables import bearing_shift
+from glyphvae.fontfile.gpos import read_kerning
+from glyphvae.fontfile.layout import marks, pairs
+from glyphvae.fontfile.layout.layout import Layout
 from glyphvae.fontfile.naming import LINKED_STYLES, family_of, read_name, style_of
+
+Components = Mapping[str, Sequence[tuple[str, int, int]]]
 
 _EMBEDDING_BITS, _SELECTION_BITS = (1, 2, 3, 8, 9), (1, 2, 3, 4, 7, 8, 9)
 _MAX_KERNED_GLYPHS = 8000
+_CATEGORIES = {marks.BASE: "base", 2: "ligature", marks.MARK: "mark", 4: "component"}
 _UFO_NAMES = {
     "copyright": 0,
     "styleMapFamilyName": 1,
@@ -52,30 +61,69 @@ _UFO_FIELDS = {
 }
 
 
-def decompiled(font: TTFont, made: Container[str], renamed: Mapping[str, str]) -> ufoLib2.Font:
-    """The `made` glyphs get a colour mark, and the `renamed` ones other names."""
+def decompiled(
+    font: TTFont, made: Container[str], components: Components, names: Mapping[str, str]
+) -> ufoLib2.Font:
+    """The glyphs under their new `names`. The `made` ones get a colour mark."""
     ufo, glyphs = ufoLib2.Font(info=_info(font)), font.getGlyphSet()
-    names = {name: renamed.get(name, name) for name in font.getGlyphOrder()}
-    if len(set(names.values())) < len(names):
-        names = {name: name for name in names}
     for name in names:
         glyph = ufo.newGlyph(names[name])
-        glyph.width = glyphs[name].width
-        glyphs[name].drawPoints(glyph.getPointPen())
+        glyph.width, pen = glyphs[name].width, glyph.getPointPen()
+        for part, x, y in components.get(name, ()):
+            pen.addComponent(names[part], (1, 0, 0, 1, x, y))
+        if not glyph.components:
+            glyphs[name].drawPoints(pen)
         if name in made:
             glyph.markColor = MARK_COLOUR
     for char, name in original.characters(font).items():
         ufo[names[name]].unicodes.append(ord(char))
     ufo.glyphOrder = list(names.values())
-
-    kerned = _kernable(font)
-    firsts, seconds, values = classes([names[n] for n in kerned], read_kerning(font, kerned))
-    lefts = {f"public.kern1.{group[0]}": list(group) for group in firsts}
-    rights = {f"public.kern2.{group[0]}": list(group) for group in seconds}
-    ufo.groups.update(lefts | rights)
-    left, right = list(lefts), list(rights)
-    ufo.kerning.update({(left[i], right[j]): int(values[i, j]) for i, j in np.argwhere(values)})
     return ufo
+
+
+def add_layout(ufo: ufoLib2.Font, font: TTFont, layout: Layout, names: Mapping[str, str]) -> None:
+    """The UFO's own anchors, categories and features stay."""
+    layout = layout._replace(kerning=_all_kerning(font, layout.kerning)).renamed(names)
+    if layout.kerning:
+        groups, values = kerning.entries(layout.kerning, {})
+        ufo.groups.update(groups)
+        ufo.kerning.update(values)
+    for name, anchors in layout.attachment.anchors.items():
+        if not ufo[name].anchors:
+            anchoring.add_anchors(ufo[name], anchors)
+    if classes := marks.glyph_classes(font):
+        stated = {names[n]: _CATEGORIES[c] for n, c in classes.items() if c in _CATEGORIES}
+        ufo.lib[anchoring.CATEGORIES] = stated | ufo.lib.get(anchoring.CATEGORIES, {})
+    own = ufo.features.text
+    ufo.features.text = features_for(layout, ufo.glyphOrder, own).around(own)
+
+
+def own_components(font: TTFont) -> Components:
+    """The TrueType glyphs that are nothing but other glyphs, moved."""
+    if "glyf" not in font:
+        return {}
+    glyf, found = font["glyf"], {}
+    for name in font.getGlyphOrder():
+        parts = glyf[name].components if glyf[name].isComposite() else []
+        if parts and all(hasattr(p, "x") and not hasattr(p, "transform") for p in parts):
+            found[name] = [
+                (
+                    p.glyphName,
+                    p.x + bearing_shift(font, name) - bearing_shift(font, p.glyphName),
+                    p.y,
+                )
+                for p in parts
+            ]
+    return found
+
+
+def _all_kerning(font: TTFont, grouped: Kerning | None) -> Kerning:
+    """With the glyphs that only the source kerns, grouped where their values are equal."""
+    names = list(dict.fromkeys([*(grouped.glyphs if grouped else ()), *_kernable(font)]))
+    values = read_kerning(font, names)
+    whole = pairs.among(grouped, names, values) if grouped else Kerning.exact(names, values)
+    kept = {*range(len(grouped.glyphs) if grouped else 0), *np.ravel(values.nonzero()).tolist()}
+    return whole.taken({name: at for at, name in enumerate(names) if at in kept})
 
 
 def _kernable(font: TTFont) -> list[str]:

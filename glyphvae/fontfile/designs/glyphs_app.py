@@ -1,25 +1,33 @@
-"""A copy of a Glyphs file or package with made glyphs, in format 2 or 3 as the source is."""
+"""A copy of a Glyphs file or package with what it gains, in format 2 or 3 as the source is."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import openstep_plist
 from fontTools.ufoLib.filenames import userNameToFileName
-from glyphsLib.classes import GSLayer
+from glyphsLib.classes import GSAnchor, GSLayer
+from glyphsLib.types import Point
 from glyphsLib.writer import Writer
 
+from glyphvae.fontfile.designs.anchoring import NOT_ALIGNED
 from glyphvae.fontfile.designs.copying import copy_folder
-from glyphvae.fontfile.designs.made import Made, draw
+from glyphvae.fontfile.designs.features import Features
+from glyphvae.fontfile.designs.kerning import FIRST, SECOND, Entries, older_name
+from glyphvae.fontfile.designs.made import Gains, Made, draw
 from glyphvae.fontfile.designs.plist_text import array_of, entries, items, with_entry, with_items
 
 _ORANGE = "1"
 _SHAPES = ("components", "paths", "shapes")
-_NOT_ALIGNED = -1
+# A glyph's right side is the one that counts when it comes first. By the file's format:
+_GROUP_KEYS = {
+    2: {FIRST: "rightKerningGroup", SECOND: "leftKerningGroup"},
+    3: {FIRST: "kernRight", SECOND: "kernLeft"},
+}
 
 
-def write_copy(source: Path, made: Iterable[Made], family: str | None, out: Path) -> None:
+def write_copy(source: Path, gains: Gains, family: str | None, out: Path) -> None:
     if source.is_dir():
         head, order = _read(source / "fontinfo.plist"), source / "order.plist"
         texts = {file.name: _read(file) for file in sorted(source.glob("glyphs/*.glyph"))}
@@ -34,11 +42,17 @@ def write_copy(source: Path, made: Iterable[Made], family: str | None, out: Path
     if family is not None:
         head = with_entry(head, "familyName", _written(family, version))
     places, new = {_name_of(text): at for at, text in enumerate(old)}, list(old)
-    for glyph in made:
+    for glyph in gains.glyphs:
         if glyph.name not in places:
             places[glyph.name] = len(new)
             new.append(f"{{\nglyphname = {_written(glyph.name, version)};\n}}")
         new[places[glyph.name]] = _filled(new[places[glyph.name]], glyph, version)
+    for name, key, group in _memberships(gains.kerning, version):
+        new[places[name]] = with_entry(new[places[name]], key, _written(group, version))
+    masters = gains.glyphs[0].shapes if gains.glyphs else ()
+    head = _with_features(
+        _with_pairs(head, gains.kerning, masters, version), gains.features, version
+    )
     if out.suffix.lower() == ".glyphs":
         _write(out, with_entry(head, "glyphs", with_items(entries(head).get("glyphs", "()"), new)))
         return
@@ -77,22 +91,69 @@ def _filled(text: str, glyph: Made, version: int) -> str:
     for master, shape in glyph.shapes.items():
         layer = GSLayer()
         layer.layerId = layer.associatedMasterId = master
-        layer.width = round(shape.outline.advance)
-        draw(shape, layer.getPointPen())
-        for component in layer.components:
-            component.alignment = _NOT_ALIGNED
+        layer.width = round(shape.addition.outline.advance)
+        draw(shape.addition, layer.getPointPen())
+        for component in () if shape.is_aligned else layer.components:
+            component.alignment = NOT_ALIGNED
+        layer.anchors = [GSAnchor(name, Point(x, y)) for name, (x, y) in shape.anchors.items()]
         written = _written(layer, version)
         if master not in places:
             layers.append(written)
         elif not any(items(entries(layers[places[master]]).get(key, "()")) for key in _SHAPES):
             for key, value in entries(written).items():
-                if key in (*_SHAPES, "width"):
+                if key in (*_SHAPES, "anchors", "width"):
                     layers[places[master]] = with_entry(layers[places[master]], key, value)
     text = with_entry(text, "layers", with_items(own.get("layers", "()"), layers))
     if glyph.code is not None and "unicode" not in own:
         code = str(glyph.code) if version > 2 else f'"{glyph.code:04X}"'
         text = with_entry(text, "unicode", code)
     return with_entry(text, "color", _ORANGE)
+
+
+def _memberships(kerning: Entries, version: int) -> Iterator[tuple[str, str, str]]:
+    """Each glyph's name, with a key and value that put it in a group."""
+    for group, members in kerning.groups.items():
+        for prefix, key in _GROUP_KEYS[min(version, 3)].items():
+            if group.startswith(prefix):
+                yield from ((name, key, group.removeprefix(prefix)) for name in members)
+
+
+def _with_pairs(head: str, kerning: Entries, masters: Iterable[str], version: int) -> str:
+    """Every master gets the same values, but for pairs that it has."""
+    rows: dict[str, dict[str, int]] = {}
+    for (first, second), value in kerning.pairs.items():
+        rows.setdefault(older_name(first), {})[older_name(second)] = value
+    if not rows:
+        return head
+    key = "kerningLTR" if version > 2 else "kerning"
+    new = dict.fromkeys(masters, rows)
+    return with_entry(head, key, _merged(entries(head).get(key, "{\n}"), new, version))
+
+
+def _merged(text: str, new: dict[str, Any], version: int) -> str:
+    """A dictionary's text with the `new` keys, at any depth, that it lacks."""
+    own = entries(text)
+    for key in new.keys() & own.keys():
+        if isinstance(new[key], dict):
+            text = with_entry(text, _written(key, version), _merged(own[key], new[key], version))
+    lines = (
+        f"{_written(k, version)} = {_written(v, version)};\n"
+        for k, v in new.items()
+        if k not in own
+    )
+    return text[:-1] + "".join(lines) + "}"
+
+
+def _with_features(head: str, features: Features, version: int) -> str:
+    for key, label, code in (
+        ("featurePrefixes", {"name": "Languagesystems"}, features.scripts),
+        ("features", {"tag" if version > 2 else "name": "ccmp"}, features.ccmp),
+    ):
+        if code:
+            # The scripts must be declared before anything else.
+            first = _written({"code": code + "\n"} | label, version)
+            head = with_entry(head, key, array_of([first, *items(entries(head).get(key, "()"))]))
+    return head
 
 
 def _written(value: Any, version: int) -> str:

@@ -66,8 +66,8 @@ def with_entry(dictionary: str, key: str, value: str | None) -> str:
     entry = "" if value is None else f"{key} = {value};\n"
     starts = [*(place.start for place in places), close]
     keys = [_key(dictionary[place]) for place in places]
-    if key in keys:
-        at = keys.index(key)
+    if (bare := key.strip('"')) in keys:
+        at = keys.index(bare)
         if value is not None:
             return dictionary[: starts[at]] + entry[:-2] + dictionary[places[at].stop :]
         return dictionary[: starts[at]] + dictionary[starts[at + 1] :]

@@ -13,8 +13,7 @@ from fontTools.varLib.builder import buildVarDevTable
 from fontTools.varLib.models import VariationModel
 from fontTools.varLib.varStore import OnlineVarStoreBuilder
 
-from glyphvae.fontfile.positions import _anchors as anchors_of
-from glyphvae.fontfile.positions import _values as values_of
+from glyphvae.fontfile.positions import anchors_of, values_of
 
 # Each value that can vary: its flag in a record's format, and the field and flag of its deltas.
 _VALUES = {"XPlacement": (0x1, "XPlaDevice", 0x10), "XAdvance": (0x4, "XAdvDevice", 0x40)}

@@ -21,7 +21,7 @@ from glyphvae.sources.source import Source
 
 # A font's heights and stems are measured on such letters, so a draft needs them as well.
 _MEASURED = "Hnox"
-_ACCENTS = "".join([*SPACING, *SPACING.values(), "ıiáàâãäčй"])
+_ACCENTS = {*SPACING.values(), *"ıiáàâãäčй"}
 _SUBSETTING = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE | hb.SubsetFlags.NAME_LEGACY
 
 

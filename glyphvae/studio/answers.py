@@ -8,10 +8,10 @@ from typing import Any, get_args
 from glyphvae.completion import designs, drafts, pipeline, repertoire, styling
 from glyphvae.completion.controls import RANGES, UNCHANGED
 from glyphvae.errors import InputError
-from glyphvae.finishing.composing.marks import SPACING
 from glyphvae.fontfile import original
 from glyphvae.fontfile.naming import family_of
-from glyphvae.glyphs.scripts import LATIN, script_of
+from glyphvae.glyphs.coverage import EVERYDAY
+from glyphvae.glyphs.scripts import HOOK, LATIN, script_of
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources import bundle
 from glyphvae.sources.pictures import kinds
@@ -46,8 +46,8 @@ def about(file: ModelFile) -> Answer:
         },
         "accents": [
             {"character": mark, "name": _accent_name(mark)}
-            for mark in SPACING
-            if unicodedata.is_normalized("NFD", mark)
+            for mark in EVERYDAY + HOOK
+            if unicodedata.combining(mark)
         ],
         "languages": [
             {"code": language.code, "name": language.name}

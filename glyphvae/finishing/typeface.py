@@ -9,14 +9,13 @@ from glyphvae.finishing.composing.composer import COMPOSABLE, compose
 from glyphvae.finishing.style import Style, common_advance, measure
 from glyphvae.glyphs import charsets, coverage
 from glyphvae.glyphs.anchors import Attachment
-from glyphvae.glyphs.outline import NOTDEF, Addition, Outline
+from glyphvae.glyphs.outline import MAX_COORDINATE, NOTDEF, Addition, Outline
 from glyphvae.glyphs.scripts import scripts_begun
 from glyphvae.glyphs.shapes import has_ink, merged, moved
 
 # The source's characters that are looked at. Others pass through without being decoded.
 STUDIED = "".join(charsets.NAMED.values()) + COMPOSABLE + blanks.SPACES
 _SOFT_HYPHEN = "\N{SOFT HYPHEN}"
-_MAX_COORDINATE = 2**15 - 1
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def assemble(
 def _cleaned(made: Mapping[str, Outline]) -> dict[str, Outline]:
     for char, (path, advance) in made.items():
         numbers = (advance, *path.controlPointBounds)
-        if advance < 0 or not all(abs(number) <= _MAX_COORDINATE for number in numbers):
+        if advance < 0 or not all(abs(number) <= MAX_COORDINATE for number in numbers):
             raise InputError(f"the outline of {char!r} does not fit a font's coordinates")
     return {char: Outline(merged(path), round(advance)) for char, (path, advance) in made.items()}
 

@@ -10,6 +10,7 @@ from fontTools.pens.freetypePen import FreeTypePen
 from glyphvae.glyphs.glyph import Metrics
 
 NOTDEF = ".notdef"
+MAX_COORDINATE = 2**15 - 1
 
 
 class Outline(NamedTuple):

@@ -22,7 +22,7 @@ from glyphvae.glyphs.accented import (
     taken_apart,
 )
 from glyphvae.glyphs.anchors import Attachment
-from glyphvae.glyphs.outline import Addition, Outline
+from glyphvae.glyphs.outline import MAX_COORDINATE, Addition, Outline
 from glyphvae.glyphs.scripts import TWINS, look_alikes, script_of
 from glyphvae.glyphs.shapes import has_ink, moved
 
@@ -34,6 +34,7 @@ COMPOSABLE = "".join(dict.fromkeys([*RECIPES, *COPIES, *marks.COMBINING, *_ACCEN
 BETTER_DERIVED = "ıŁłÐđħ¡¿×œþƠơƯư"
 # Models draw these for their breves. Their bodies are taken from И and и.
 _RECOMPOSED = "Йй"
+_MOST_EMS = 8
 _SHOWN_ALONE = {char: accent for accent, char in marks.SPACING.items()}
 
 
@@ -161,7 +162,10 @@ class _Composer:
 
     def _follow_recipe(self, char: str) -> None:
         outline = RECIPES[char].build(self._parts)
-        if has_ink(outline.path):
+        # Parts that are nothing like their letters give nonsense.
+        limit = min(_MOST_EMS * self._parts.style.units_per_em, MAX_COORDINATE)
+        fits = all(abs(edge) < limit for edge in outline.path.controlPointBounds)
+        if fits and 0 < outline.advance < limit and has_ink(outline.path):
             self.accents.keep(char, Addition(outline))
 
     def _build_mark(self, mark: str) -> None:

@@ -52,7 +52,8 @@ def _slash(parts: Parts) -> Path:
 
 def _fraction_slash(parts: Parts) -> Outline:
     """It reaches under the figure before it, and over the one after."""
-    return parts.spaced(_slash(parts), 0 if parts.style.pitch else -0.24 * parts.style.cap_height)
+    slash = _slash(parts)
+    return parts.spaced(slash, 0 if parts.style.pitch else -0.33 * box(slash).width)
 
 
 def _fraction(parts: Parts, above: str, below: str) -> Outline:

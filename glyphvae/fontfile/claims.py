@@ -48,6 +48,15 @@ class Claims(NamedTuple):
     def at_weight(self, weight: int) -> "Claims":
         return self._named(weight, self.width, self.angle)
 
+    def consistent(self) -> "Claims":
+        """The name decides, since a Thin often has the class 250 for the sake of old Windows."""
+        if named := weight_named(self.style):
+            return self._replace(weight=named)
+        if self.style not in ("Regular", "Italic"):
+            return self
+        regular = self._replace(weight=400)
+        return regular.at_weight(self.weight) if self.is_bold else regular
+
     def mixed(self, other: "Claims", share: float) -> "Claims":
         weight, width, angle = (
             a + share * (b - a) for a, b in zip(self[:3], other[:3], strict=True)

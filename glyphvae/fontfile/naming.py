@@ -71,7 +71,8 @@ def style_of(font: TTFont) -> str:
 
 def weight_named(style: str) -> int | None:
     """The weight class that a word of the style's name stands for."""
-    words = style.lower().replace("ultra", "extra").replace("demi", "semi").split()
+    spelt = style.lower().replace("ultra", "extra").replace("demi", "semi")
+    words = re.sub(r"(extra|semi)[ -]", r"\1", spelt).split()
     return next((100 * n for n, name in enumerate(WEIGHTS, 1) if name.lower() in words), None)
 
 

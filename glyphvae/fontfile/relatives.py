@@ -60,9 +60,9 @@ def linked(members: Mapping[str, Font]) -> dict[str, Font]:
 
 
 def as_default(font: Font, is_regular: bool) -> Font:
-    """A font as the default of a weight axis. Unless it `is_regular`, it keeps its weight."""
+    """A font as the default of a weight axis, where its name and its weight class must agree."""
     claims = claims_of(tables := font.tables())
-    wanted = claims.at_weight(400) if is_regular else claims
+    wanted = claims.at_weight(400) if is_regular else claims.consistent()
     if wanted.weight == tables["OS/2"].usWeightClass and wanted.style == claims.style:
         return font
     return font.amended(functools.partial(declare, family=font.family, claims=wanted))

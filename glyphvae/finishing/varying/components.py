@@ -10,7 +10,7 @@ from glyphvae.glyphs.points import Points
 from glyphvae.glyphs.shapes import Box, box, has_ink, moved, together
 
 _CLEARANCE, _NUDGE = 0.004, 0.008  # In ems.
-_MOST_NUDGES = 12
+_MOST_NUDGES = 30
 _WAYS = (1j, -1j, 1, -1)
 
 
@@ -75,16 +75,22 @@ def _bearer(mark: Path, placed: list[tuple[Path, Path]]) -> tuple[Path, Path] | 
 def _clear_of(
     placed: list[tuple[Path, Path]], was: Path, now: Path, shift: complex, em: int
 ) -> tuple[int, int]:
-    """Moves a part the shortest way out of those that it would newly run into."""
+    """Backs a part away from those that it would newly run into."""
     if placed and has_ink(was) and has_ink(now):
         old, new = (together(*paths) for paths in zip(*placed, strict=True))
 
         def is_clear(at: complex) -> bool:
             near = (at + _CLEARANCE * em * way for way in _WAYS)
-            return not any(touch(moved(now, each.real, each.imag), new) for each in near)
+            return not any(_touches(now, each, new) for each in near)
 
         if not is_clear(shift) and not touch(was, old):
-            steps = range(1, _MOST_NUDGES)
-            tried = (shift + way * nudges * _NUDGE * em for nudges in steps for way in _WAYS)
-            shift = next(filter(is_clear, tried), shift)
+            steps = [nudges * _NUDGE * em for nudges in range(1, _MOST_NUDGES)]
+            # The way in which they were nearest, so that they stay apart in between too.
+            towards = (way for step in steps for way in _WAYS if _touches(was, step * way, old))
+            way = next(towards, -1j)
+            shift = next(filter(is_clear, (shift - step * way for step in steps)), shift)
     return round(shift.real), round(shift.imag)
+
+
+def _touches(path: Path, shift: complex, other: Path) -> bool:
+    return touch(moved(path, shift.real, shift.imag), other)

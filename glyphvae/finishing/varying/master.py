@@ -82,10 +82,10 @@ class Master:
             self.target, stem = None, before.stem * factor
             advance = before.advance + stem - before.stem
             after = replace(before, stem=stem, bar=before.bar * factor**_BAR_GAIN, advance=advance)
-        after, pitch = replace(after, slant=before.slant), common_advance(ours)
-        if len({outline.advance for outline in ours.values()}) > 1:
+        after = replace(after, slant=before.slant)
+        if len(ours) < 3 or not common_advance(ours):
             return Reshaping(em, before, after)
-        cells = frozenset(pitch * count for count in range(1, 5))
+        cells = frozenset(shape.points.advance for shape in self._default.glyphs.values())
         return Reshaping(em, before, replace(after, advance=before.advance), cells)
 
     def _batches(self) -> Iterator[list[str]]:

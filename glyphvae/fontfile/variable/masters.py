@@ -14,10 +14,11 @@ _NAME = "Weight"
 
 
 def master_for(end: End, default: Shapes, em: int) -> tuple[Master, TTFont | None]:
-    """With the end's static font, if the master takes after it."""
+    """With the end's static font, if the master is to be kerned like it."""
     target = read_shapes(end.static) if end.static else None
     master = Master(default, target, end.factor, em, end.reach)
-    return master, original.load(end.static) if end.static and master.target else None
+    is_spaced_alike = master.target and not master.reshaping.cells
+    return master, original.load(end.static) if end.static and is_spaced_alike else None
 
 
 def document_for(axis: Axis, family: str) -> DesignSpaceDocument:

@@ -93,7 +93,7 @@ def kern(
             for keys, rows in ((firsts, theirs), (seconds, theirs.T))
         )
 
-    tightest = _with_room_for_accents(gaps.tightest, bases, style)
+    tightest = _with_room_for_accents(gaps, bases, style)
     between = _between_groups(gaps.wanted, tightest, firsts, seconds, leads, style)
     between = np.where(inherited, theirs, between) * allowed
     # What the designer let touch may go on touching.
@@ -139,10 +139,13 @@ def _groups(
     return sides[0], sides[1], np.array(leads)
 
 
-def _with_room_for_accents(tightest: np.ndarray, bases: np.ndarray, style: Style) -> np.ndarray:
-    by_accent = tightest > tightest[np.ix_(bases, bases)] + 1
-    roomy = np.minimum(tightest + _ACCENT_ROOM * style.cap_height, 0)
-    return np.where(by_accent, np.maximum(tightest, roomy), tightest)
+def _with_room_for_accents(gaps: Gaps, bases: np.ndarray, style: Style) -> np.ndarray:
+    """Nobody chose to let an accent graze its neighbour, as a serif may."""
+    by_accent = gaps.clear > gaps.clear[np.ix_(bases, bases)] + 1
+    roomy = np.minimum(gaps.clear + _ACCENT_ROOM * style.cap_height, 0)
+    touches = gaps.clear > CLEARANCE * style.cap_height
+    wanted = np.maximum(gaps.tightest, np.where(touches, gaps.clear, roomy))
+    return np.where(by_accent, wanted, gaps.tightest)
 
 
 def _between_groups(

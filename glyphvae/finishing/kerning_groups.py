@@ -8,7 +8,9 @@ import numpy as np
 from glyphvae.glyphs.scripts import LATIN, script_of
 
 # The glyphs that designers name groups after, the likeliest first.
-_KEYS = "HOAVTEUonvlh" + "НОАТУонатл" + "ΗΟΑΤΥοηαν" + ".-’(«0"
+_KEYS = "HOAVTYEUonvlh" + "НОАТУонатл" + "ΗΟΑΤΥοηαν" + ".-’(«0"
+# Designers kern these apart, however alike they measure.
+_APART = "HOAVTYonv" + "ТУ" + "ΤΥ"
 # None stands for digits and punctuation.
 _MOST_GROUPS, _MOST_IN_OTHER_SCRIPTS = {LATIN: 32, None: 16}, 24
 _ALIKE = 0.012  # In cap heights, as a root mean square over a side's partners.
@@ -62,16 +64,18 @@ def grouped(
         shapes = _SHAPE * hollows[members] / np.sqrt(hollows.shape[1])
         points = np.hstack([kerning[np.ix_(members, partners)] * shares, shapes])
         most = _MOST_GROUPS.get(script, _MOST_IN_OTHER_SCRIPTS)
-        labels[members] = members[_clusters(points, weights[members], kinds[members], most)]
+        is_apart = np.array([chars[member] in _APART for member in members])
+        barred = (kinds[members, None] != kinds[members]) | np.outer(is_apart, is_apart)
+        labels[members] = members[_clusters(points, weights[members], barred, most)]
     return labels[leaders]
 
 
-def _clusters(points: np.ndarray, weights: np.ndarray, kinds: np.ndarray, most: int) -> np.ndarray:
+def _clusters(points: np.ndarray, weights: np.ndarray, barred: np.ndarray, most: int) -> np.ndarray:
     """Merges the two clusters that add the least error (Ward's rule) until few and unlike."""
     squares = (points**2).sum(axis=1)
     distances = squares[:, None] + squares - 2 * np.einsum("ab,cb->ac", points, points)
     costs = distances * np.outer(weights, weights) / (weights[:, None] + weights)
-    costs[(kinds[:, None] != kinds) | np.eye(len(points), dtype=bool)] = np.inf
+    costs[barred | np.eye(len(points), dtype=bool)] = np.inf
     labels, weights = np.arange(len(points)), weights.copy()
     for count in range(len(points), 1, -1):
         a, b = divmod(int(costs.argmin()), len(points))

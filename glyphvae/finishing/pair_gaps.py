@@ -37,11 +37,13 @@ class Gaps(NamedTuple):
 
     Attributes:
         optical: The kerning that makes a pair look even.
-        tightest: The least kerning that keeps its ink apart.
+        clear: The least kerning that keeps its ink apart.
+        tightest: The same, but that a near miss is left as it is.
         hollows: By glyph, left or right side and height, how far the ink looks set back.
     """
 
     optical: np.ndarray
+    clear: np.ndarray
     tightest: np.ndarray
     hollows: np.ndarray
 
@@ -98,7 +100,7 @@ def measure_gaps(
             own = _margins([char], {char: Addition(other)}, style)[0]
             np.minimum(margins[place], own, out=margins[place])
     hollows = (felt - felt.min(axis=2, keepdims=True))[:-1]
-    return Gaps(*(style.cap_height * m for m in (_optical(felt), _tightest(margins), hollows)))
+    return Gaps(*(style.cap_height * m for m in (_optical(felt), *_floors(margins), hollows)))
 
 
 def _margins(chars: Sequence[str], glyphs: Mapping[str, Addition], style: Style) -> np.ndarray:
@@ -132,7 +134,7 @@ def _optical(felt: np.ndarray) -> np.ndarray:
     return np.clip(-_GAIN * (excess - _TOLERANCE), _TIGHTEST, 0)
 
 
-def _tightest(margins: np.ndarray) -> np.ndarray:
+def _floors(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ink is kept apart, as far as the font's straight letters keep it apart themselves."""
     gaps = np.full((len(margins), len(margins)), np.inf, np.float32)
     for band in range(margins.shape[2]):
@@ -140,7 +142,6 @@ def _tightest(margins: np.ndarray) -> np.ndarray:
         inked = np.flatnonzero(np.isfinite(margins[:, 1, band]))
         gaps[inked] = np.minimum(gaps[inked], margins[inked, 1, band, None] + left)
     clearance = min(CLEARANCE, gaps[-1, -1])
-    needed = clearance - gaps[:-1, :-1]
+    needed = np.clip(clearance - gaps[:-1, :-1], -1, _LOOSEST)
     # A near miss was the designer's choice. Only real collisions are pushed apart.
-    needed[(needed > 0) & (needed < clearance + _NEAR_MISS)] = 0
-    return np.clip(needed, -1, _LOOSEST)
+    return needed, np.where((needed > 0) & (needed < clearance + _NEAR_MISS), 0, needed)

@@ -108,7 +108,7 @@ def test_open_pairs_are_tightened_and_straight_ones_and_digits_are_left(sans):
 
 def test_an_accent_is_kerned_like_its_base_unless_it_needs_room(sans):
     assert kerning(sans, "ÁV") == kerning(sans, "AV")
-    assert kerning(sans, "Tĩ") > kerning(sans, "Ti")
+    assert kerning(sans, "Tï") > kerning(sans, "Ti")
 
 
 def test_pairs_of_given_glyphs_are_not_kerned(tmp_path):

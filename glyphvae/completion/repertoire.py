@@ -97,6 +97,7 @@ def _asked(design: Design, charset: str) -> str:
                 f"its scripts are {', '.join(scripts_in(charset))}"
             )
         chars += language.letters + language.punctuation
+        chars += coverage.CURRENCIES.get(language.code.partition("_")[0], "")
     return "".join(dict.fromkeys(chars))
 
 

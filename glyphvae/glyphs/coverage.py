@@ -36,10 +36,12 @@ _USUAL = {
     None: EVERYDAY + _of_script(None) + "⁄μʻʼ",
     # With the above, this is all of Latin Core.
     LATIN: _of_script(LATIN) + _EXTENDED_A + "ȘșȚțẀẁẂẃẄẅỲỳə",
-    CYRILLIC: _of_script(CYRILLIC) + NAMED["cyrillic"] + "№",
+    CYRILLIC: _of_script(CYRILLIC) + NAMED["cyrillic"] + "№₴₸",
     GREEK: _of_script(GREEK) + "άέήίόύώϊϋΐΰΆΈΉΊΌΎΏ΄΅\N{GREEK ANO TELEIA}\N{GREEK QUESTION MARK}",
     VIETNAMESE: VIETNAMESE_LETTERS + HOOK + "\N{COMBINING HORN}₫",
 }
+# By language. The language data has none.
+CURRENCIES = {"kk": "₸", "ru": "₽", "tr": "₺", "uk": "₴", "vi": "₫", "yo": "₦", "fil": "₱"}
 
 
 def usual(scripts: Iterable[str]) -> set[str]:

@@ -10,10 +10,8 @@ from glyphvae.finishing.composing.parts import Parts, Recipe, following, standin
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import (
     box,
-    cropped,
     merged,
     moved,
-    runs,
     scaled,
     slanted,
     span,
@@ -82,15 +80,10 @@ def _per_mille(parts: Parts) -> Outline:
     sign, bounds = parts["%"], parts.box("%")
     low = [c for c in sign.contours if box(c).top < bounds.bottom + 0.68 * bounds.height]
     ring = together(Path(), *low)
-    if not low or ring.area < 0.15 * sign.area or box(ring).height < 0.35 * bounds.height:
-        # It touches the slash, so its right half is mirrored.
-        level = bounds.bottom + 0.25 * bounds.height
-        hole = runs(sign, np.array([level]))[-2:]
-        half = cropped(
-            sign, left=(hole[0, 1] + hole[-1, 0]) / 2 - 1, top=level + 0.35 * bounds.height
-        )
-        half = min(half.contours, key=lambda contour: box(contour).bottom, default=sign)
-        ring = merged(half, moved(scaled(half, -1, -1), 2 - box(half).width))
+    if sum(contour.area for contour in low) < 0.25 * sign.area:
+        # It touches the slash, so a small zero stands in.
+        ring = _small_figure(parts, "0", 0.55 * bounds.height / parts.style.cap_height, 0)
+        ring = moved(ring, 0, bounds.bottom - box(ring).bottom)
     ring = following(sign, ring, 0.045 * parts.style.cap_height)
     return parts.finish(merged(sign, ring), parts.advance("%") + box(ring).right - bounds.right)
 
@@ -133,7 +126,7 @@ RECIPES = {
         for char in "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
         for above, _, below in [tuple(_plain(char))]
     },
-    "‰": Recipe("%", _per_mille),
+    "‰": Recipe("%0", _per_mille),
     **{char: Recipe(_plain(char), partial(_ordinal, char=_plain(char))) for char in "ªº"},
     **{
         char: Recipe(_plain(char), partial(_superior_letter, char=_plain(char))) for char in "ʰʲʷʸⁿ"

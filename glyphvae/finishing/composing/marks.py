@@ -205,7 +205,7 @@ def _dialytika_tonos(parts: Parts) -> Path:
 def _double_acute(parts: Parts) -> Path:
     acute = scaled(shape(parts, ACUTE), 0.8, 1)
     stretches = runs(acute, box(acute).height * np.linspace(0.1, 0.9, 5))
-    step = np.diff(stretches).max() + 0.085 * parts.style.cap_height
+    step = np.diff(stretches).max(initial=0) + 0.085 * parts.style.cap_height
     return merged(acute, moved(acute, step))
 
 
@@ -241,7 +241,7 @@ def _ogonek(parts: Parts) -> Path:
 
 def _horn(parts: Parts) -> Path:
     """It leaves the letter thin and level at the x-height, and swells as it curls up."""
-    size, line = parts.style.x_height, parts.line
+    size, line = max(parts.style.x_height, 0.65 * parts.style.cap_height), parts.line
     root, tip = 0.55 * line, 1.05 * line
     inner, rise = 0.15 * size + 0.25 * line, 0.27 * size + 0.3 * line
     path = Path()
@@ -250,7 +250,7 @@ def _horn(parts: Parts) -> Path:
     path.lineTo(inner, rise)
     path.cubicTo(inner, 0.35 * rise, 0.75 * inner, 0, 0, 0)
     path.close()
-    return moved(path, 0, 0.9 * size)
+    return moved(path, 0, 0.9 * parts.style.x_height)
 
 
 def _tick(parts: Parts) -> Path:

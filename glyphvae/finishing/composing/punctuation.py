@@ -15,6 +15,7 @@ from glyphvae.glyphs.shapes import (
     polygon,
     scaled,
     slanted,
+    span,
 )
 
 
@@ -89,9 +90,10 @@ def _prime(parts: Parts, char: str) -> Outline:
 
 
 def _double_dagger(parts: Parts) -> Outline:
-    """The upper half of a dagger, and its reflection."""
-    head = cropped(parts["†"], bottom=parts.box("†").middle - 1)
-    foot = moved(scaled(head, 1, -1), 0, 2 - box(head).height)
+    """The upper half of a dagger, and the same turned over."""
+    middle = parts.box("†").middle
+    head, axis = cropped(parts["†"], bottom=middle - 1), span(parts["†"], middle - 1, middle + 1)
+    foot = head.transform(-1, 0, 0, -1, 2 * axis.centre, 2 * middle)
     return parts.finish(merged(head, foot), parts.advance("†"))
 
 

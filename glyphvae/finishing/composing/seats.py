@@ -111,9 +111,8 @@ class _Letter:
         edge = span(self._parts.upright(self._char), y, y + 1).right
         if self._char in "Uu":
             # Not the end of a serif.
-            edge = max(
-                self._between(0.5 * self._zone, 0.6 * self._zone).right, edge - self._style.stem / 2
-            )
+            stem = self._between(0.5 * self._zone, 0.6 * self._zone).right
+            edge = float(np.clip(stem, edge - self._style.stem / 2, edge))
         return edge - 0.2 * self._parts.line, y
 
     def top_right(self) -> Point:

@@ -16,6 +16,8 @@ from glyphvae.glyphs.shapes import (
     merged,
     moved,
     polygon,
+    rectangle,
+    runs,
     scaled,
     slanted,
     span,
@@ -90,11 +92,11 @@ def _almost_equal(parts: Parts) -> Outline:
 
 
 def _broken_bar(parts: Parts) -> Outline:
-    """Two short bars, so that the break has the ends of the whole one."""
-    bounds = parts.box("|")
-    half = scaled(parts["|"], 1, 0.4)
-    halves = (moved(half, 0, side * 0.3 * bounds.height) for side in (-1, 1))
-    return parts.finish(merged(*halves), parts.advance("|"))
+    bar, bounds = parts["|"], parts.box("|")
+    low, high = bounds.middle - 0.1 * bounds.height, bounds.middle + 0.1 * bounds.height
+    return parts.finish(
+        merged(cropped(bar, top=low), cropped(bar, bottom=high)), parts.advance("|")
+    )
 
 
 def _disc(radius: float) -> Path:
@@ -113,21 +115,37 @@ def _around(path: Path, count: int, first: float = 0) -> list[Path]:
 
 
 def _currency(parts: Parts) -> Outline:
-    size, rule = parts.style.cap_height, _rule(parts)
-    radius = min(0.25 * size + 0.4 * rule, 0.42 * (parts.style.pitch or math.inf))
-    rule = min(rule, 0.5 * radius)
-    hole = _disc(radius - rule)
-    hole.reverse()
-    spokes = _around(parts.bar(radius - 0.6 * rule, 1.5 * radius, 0, 0.9 * rule), 4, math.pi / 4)
-    sign = merged(together(_disc(radius), hole), *spokes)
-    return parts.spaced(moved(sign, 0, size / 2), 0.05 * size)
+    """The ring of the degree sign, enlarged, with four spokes."""
+    size, degree = parts.style.cap_height, parts.outline("°").path
+    radius = min(0.23 * size + 0.4 * _rule(parts), 0.42 * (parts.style.pitch or math.inf))
+    ring = standing(scaled(degree, 2 * radius / box(degree).width, 2 * radius / box(degree).height))
+    wall = np.diff(runs(ring, np.array([radius]))).min(initial=0.5 * radius)
+    spoke = parts.bar(radius - 0.6 * wall, 1.5 * radius, 0, min(0.9 * _rule(parts), wall))
+    return _unleant(parts, merged(moved(ring, 0, -radius), *_around(spoke, 4, math.pi / 4)), size)
+
+
+def _unleant(parts: Parts, path: Path, height: float) -> Outline:
+    """A round sign that stays round in an italic, halfway up `height`."""
+    slant, advance = parts.style.slant, box(path).width + 0.12 * height
+    centre = advance / 2 - slant * parts.style.x_height / 2
+    return parts.finish(moved(slanted(path, -slant), centre, height / 2), advance)
+
+
+def _micro(parts: Parts) -> Outline:
+    """The Greek letter, unless that is a capital here, when it would read as mega."""
+    style = parts.style
+    if parts.box("μ").bottom < -0.15 * style.x_height:
+        return parts.outline("μ")
+    left, right = parts.stem("u", 0.55, -1)
+    tail = rectangle(left, -0.25 * style.cap_height, right, 0.55 * parts.box("u").top)
+    return parts.finish(merged(parts["u"], tail), parts.advance("u"))
 
 
 def _dotted_circle(parts: Parts) -> Outline:
     size = parts.style.x_height
     dot = float(np.clip(0.4 * parts.style.stem, 0.03 * size, 0.075 * size))
     dots = together(*_around(moved(_disc(dot), size / 2 - dot), 12))
-    return parts.spaced(moved(dots, 0, size / 2), 0.08 * size)
+    return _unleant(parts, dots, size)
 
 
 def _degree(parts: Parts) -> Outline:
@@ -153,7 +171,7 @@ def _with_tail(letter: Path, x_height: float, depth: float) -> Path:
     left, right, y = lefts[waist], rights[waist], heights[waist]
     # The crossbar is all that stands out to the left of the stem.
     crossed = heights[waist:][lefts[waist:] < left - 0.04 * x_height]
-    neck = crossed[-1] + 0.03 * x_height if len(crossed) else x_height
+    neck = crossed[-1] + 0.05 * x_height if len(crossed) else x_height
     if not left < right or neck > box(letter).top - 0.05 * x_height:
         return letter
     hook = cropped(letter, bottom=neck)
@@ -204,7 +222,8 @@ RECIPES = {
     "¦": Recipe("|", _broken_bar),
     "°": Recipe("˚", _degree),
     "◌": Recipe("ˆ", _dotted_circle),
-    "¤": Recipe("+", _currency),
+    "¤": Recipe("+°", _currency),
+    "\N{MICRO SIGN}": Recipe("μu", _micro),
     "ƒ": Recipe("f", _florin),
     "₫": Recipe("đ", _dong),
     "₸": Recipe("T", _tenge),
@@ -214,7 +233,6 @@ RECIPES = {
     "₴": Recipe("S", partial(_barred, char="S", heights=(0.41, 0.6), mirror=True)),
 }
 COPIES = {
-    "\N{MICRO SIGN}": "μ",
     "\N{OHM SIGN}": "Ω",
     "\N{INCREMENT}": "Δ",
     "\N{DIVISION SLASH}": "⁄",

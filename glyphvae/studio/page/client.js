@@ -1,47 +1,81 @@
-// The JSON API, and files on their way to and from it.
+// Requests to the server. They outlast a lost connection, and end only by an answer or their signal.
 
-async function call(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The studio is not answering. Is `glyphvae studio` still running?");
-  });
-  if (response.ok) return response;
-  const fallback = response.status === 413 ? "The files are too large together" : "The studio failed";
-  const { error, proof } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error ?? `${fallback} (${response.status}).`), { proof });
+import { notify, withdraw } from "./notices.js";
+import { newKey } from "./project.js";
+
+const RETRY_MS = 1000;
+const PROGRESS_MS = 300;
+
+export const pause = (milliseconds, signal) =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds)).then(() => signal?.throwIfAborted());
+
+let reconnection = null;
+
+async function reconnect() {
+  notify("connection", "The studio is not answering. Is “glyphvae studio” still running? " +
+    "You can keep drawing: your work stays in this browser, and the page keeps trying.");
+  do await pause(RETRY_MS);
+  while (!(await fetch("api/about").catch(() => null))?.ok);
+  withdraw("connection");
+  reconnection = null;
 }
 
-const post = (path, body) =>
-  call(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-
-export const get = async (path) => (await call(path)).json();
-
-export async function complete(project) {
-  const result = await (await post("api/complete", project)).json();
-  const bytes = Uint8Array.from(atob(result.font), (char) => char.charCodeAt(0));
-  return { ...result, bytes, face: await new FontFace("Made", bytes).load() };
-}
-
-export async function download(order) {
-  const response = await post("api/download", order);
-  const link = document.createElement("a");
-  link.download = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
-/** Files as the API takes them. Base64 makes them a third larger. */
-export async function asUpload(files, megabytes) {
-  const limit = Math.floor(0.7 * megabytes);
-  if (files.reduce((sum, file) => sum + file.size, 0) > limit * 2 ** 20) {
-    throw new Error(`${files[0].name}: larger than the limit of ${limit} MB.`);
+/** The answer's `data` as a Blob, and its `headers`. A refusal is thrown, with its fields. */
+export async function call(path, body, signal) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  for (;;) {
+    let response, data;
+    try {
+      response = await fetch(path, { ...post, signal });
+      data = await response.blob();
+    } catch {
+      signal?.throwIfAborted();
+      await (reconnection ??= reconnect());
+      continue;
+    }
+    if (response.ok) return { data, headers: response.headers };
+    if (response.status !== 503) throw await refusal(response.status, data);
+    await pause(RETRY_MS, signal);
   }
-  const encoded = (file) =>
-    new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve({ name: file.name, data: reader.result.split(",")[1] ?? "" });
-      reader.onerror = () => reject(new Error(`${file.name}: cannot be read. Drop files, not a folder.`));
-      reader.readAsDataURL(file);
-    });
-  return { files: await Promise.all(files.map(encoded)), text: null };
+}
+
+async function refusal(status, data) {
+  const { error, field, waiting, missing } = await new Response(data).json().catch(() => ({}));
+  const fallback = status === 413 ? "That is too large to send." : `The studio failed (error ${status}).`;
+  return Object.assign(new Error(error ?? fallback), { status, field, waiting, missing });
+}
+
+export const json = ({ data }) => new Response(data).json();
+
+/** Runs `work(job)`, and meanwhile passes the server's `{stage, done}` for that job to `onProgress`. */
+export async function withProgress(onProgress, work) {
+  const job = newKey();
+  let isRunning = true;
+  const poll = async () => {
+    if (!isRunning) return;
+    const progress = await fetch(`api/progress/${job}`).then((answer) => answer.json()).catch(() => null);
+    if (isRunning && progress?.stage) onProgress(progress);
+    setTimeout(poll, PROGRESS_MS);
+  };
+  setTimeout(poll, PROGRESS_MS);
+  try {
+    return await work(job);
+  } finally {
+    isRunning = false;
+  }
+}
+
+/** Work of which only the latest matters. Starting anew aborts the last, and the server drops it. */
+export class Latest {
+  #controller = null;
+
+  start() {
+    this.stop();
+    this.#controller = new AbortController();
+    return this.#controller.signal;
+  }
+
+  stop() {
+    this.#controller?.abort();
+  }
 }

@@ -1,135 +1,112 @@
-// The drawing pad. Its units are thousandths of an em, with y down from the baseline.
+// The pad's pen: mouse, stylus, finger or keys in, finished strokes out.
+
+import { clamp, setAttributes } from "./dom.js";
+import { strokeShape, strokesThrough, USUAL_PRESSURE } from "./strokes.js";
 
 const SPACING = 22; // The least distance between kept points, which evens out a shaky hand.
-const MOST_POINTS = 400;
-const ARROWS = { ArrowLeft: [-20, 0], ArrowRight: [20, 0], ArrowUp: [0, -20], ArrowDown: [0, 20] };
-
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
-const numbers = (point) => point.map(Math.round).join(" ");
-
-/** Curves that pass between the points, but through the ends and any sharp corner. */
-function pathThrough(points) {
-  const commands = points.slice(1, -1).map(([x, y], index) => {
-    const [before, after] = [points[index], points[index + 2]];
-    const turns = (x - before[0]) * (after[0] - x) + (y - before[1]) * (after[1] - y) <= 0;
-    const between = [(x + after[0]) / 2, (y + after[1]) / 2];
-    return turns ? `L${numbers([x, y])}` : `Q${numbers([x, y])} ${numbers(between)}`;
-  });
-  // A stroke of no length would have no ink, so a tap moves by one unit.
-  const end = points.length > 1 ? points.at(-1) : [points[0][0] + 1, points[0][1]];
-  return `M${numbers(points[0])}${commands.join("")}L${numbers(end)}`;
-}
+const PALM_MS = 700; // A touch this soon after a stylus was near is the hand that holds it.
+const ERASER_END = 32; // In a pointer event's `buttons`.
+const [STEP, STRIDE] = [20, 100];
+// The diagonals are where a number pad has them.
+const DIRECTIONS = {
+  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1],
+  Home: [-1, -1], PageUp: [1, -1], End: [-1, 1], PageDown: [1, 1],
+};
 
 export class Pad {
-  #points = [];
-  #pointer = null;
-  #cursor = [500, -40];
-  #width = 0;
-  #ghost = {};
+  #stroke = null; // {points, pen, finish, pointerId, pointerType, isStraight} while the pen is down.
+  #cursor = { x: 500, y: -40 };
+  #stylusSeen = -Infinity;
 
-  /** `onStroke` is given each finished stroke as `{path, width}`. */
-  constructor(svg, onStroke) {
-    Object.assign(this, { svg, onStroke });
-    svg.onpointerdown = (event) => {
-      if (event.button || this.#pointer !== null) return;
-      this.#pointer = event.pointerId;
-      svg.setPointerCapture(event.pointerId);
-      this.#extend(this.#pointAt(event));
-    };
-    svg.onpointermove = (event) => {
-      this.#cursor = this.#pointAt(event);
-      if (event.pointerId !== this.#pointer) return this.#paint();
-      if (event.shiftKey) this.#points.length = 1;
-      this.#extend(this.#cursor);
-    };
-    svg.onlostpointercapture = (event) => event.pointerId === this.#pointer && this.#lift();
-    svg.onblur = () => this.#lift();
+  /** `begin()` gives the `pen`, `{width, erase}`, and the function to `finish` with its strokes. */
+  constructor(svg, begin) {
+    Object.assign(this, { svg, begin });
+    svg.onpointerdown = (event) => this.#down(event);
+    svg.onpointermove = (event) => this.#move(event);
+    for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) {
+      svg.addEventListener(type, (event) => event.pointerId === this.#stroke?.pointerId && this.#lift());
+    }
+    svg.onblur = () => !this.#stroke?.pointerType && this.#lift();
     svg.onkeydown = (event) => this.#press(event);
+    svg.oncontextmenu = (event) => event.preventDefault();
   }
 
-  /** Shows `strokes` over `char` of `font`, and a guide line at each of the named `heights`. */
-  show({ strokes, char, font, width, heights }) {
-    this.#width = width;
-    // The glyph that was there before the first stroke stays, to be traced to the end.
-    if (!strokes.length) this.#showGhost(char, font);
-    else if (this.#part("ghost").textContent !== char) this.#part("ghost").textContent = "";
-    this.#part("strokes").replaceChildren(
-      ...strokes.map(({ path, width }) => shape("path", { d: path, "stroke-width": width })),
-    );
-    this.#part("guides").replaceChildren(
-      ...Object.entries(heights).map(([name, height]) =>
-        shape("g", { class: name },
-          shape("line", { x2: 1300, y1: -height, y2: -height }),
-          shape("text", { x: 16, y: -height - 12 }, name)),
-      ),
-    );
+  #down(event) {
+    const { pointerId, pointerType, timeStamp } = event;
+    const isEraserEnd = Boolean(event.buttons & ERASER_END);
+    if (event.button && !isEraserEnd) return;
+    if (pointerType === "touch" && timeStamp - this.#stylusSeen < PALM_MS) return;
+    if (pointerType === "pen" && this.#stroke?.pointerType === "touch") this.#stroke = null;
+    if (this.#stroke?.pointerType) return;
+    this.#lift();
+    this.svg.setPointerCapture(pointerId);
+    this.#stroke = { ...this.begin(), points: [], pointerId, pointerType };
+    if (isEraserEnd) this.#stroke.pen.erase = true;
+    this.#follow(event);
     this.#paint();
   }
 
-  #showGhost(char, font) {
-    this.#part("ghost").textContent = font.characters.includes(char) ? char : "";
-    this.#part("ghost").classList.toggle("given", font.given.includes(char));
-    if (!font.bytes || font.bytes === this.#ghost.bytes) return;
-    if (this.#ghost.face) document.fonts.delete(this.#ghost.face);
-    this.#ghost = { bytes: font.bytes, face: new FontFace("Ghost", font.bytes) };
-    document.fonts.add(this.#ghost.face);
+  #move(event) {
+    if (event.pointerType === "pen") this.#stylusSeen = event.timeStamp;
+    if (!this.#stroke) this.#cursor = this.#pointAt(event);
+    else if (event.pointerId === this.#stroke.pointerId) {
+      // A busy page gets one event for many movements.
+      const movements = event.getCoalescedEvents?.() ?? [];
+      for (const movement of movements.length ? movements : [event]) this.#follow(movement, event.shiftKey);
+    }
+    this.#paint();
   }
 
-  #part(id) {
-    return this.svg.getElementById(id);
+  /** Shift draws straight on from where it was pressed, and keeps what came before. */
+  #follow(event, isStraight = false) {
+    const stroke = this.#stroke;
+    const { points } = stroke;
+    const [before, last] = points.slice(-2);
+    const isNear = last && !last.isCorner && Math.hypot(last.x - before.x, last.y - before.y) < SPACING;
+    if (isStraight && !stroke.isStraight) points.at(-1).isCorner = true;
+    else if (isStraight || isNear) points.pop();
+    stroke.isStraight = isStraight;
+    this.#cursor = this.#pointAt(event);
+    // A mouse has no pressure, and what a finger reports is its size, if anything.
+    const pressure = stroke.pointerType === "pen" ? event.pressure : USUAL_PRESSURE;
+    points.push({ ...this.#cursor, pressure, isCorner: isStraight });
   }
 
-  #pointAt({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-    return this.#onPad([x, y]);
-  }
-
-  #onPad([x, y]) {
-    const box = this.svg.viewBox.baseVal;
-    const within = (value, start, length) => Math.min(Math.max(value, start), start + length);
-    return [within(x, box.x, box.width), within(y, box.y, box.height)];
-  }
-
-  /** The last point follows the pen until it is far enough from the one before to stay. */
-  #extend(point) {
-    const [before, last] = this.#points.slice(-2);
-    const isNear = last && Math.hypot(last[0] - before[0], last[1] - before[1]) < SPACING;
-    if (isNear || this.#points.length >= MOST_POINTS) this.#points.pop();
-    this.#points.push(point);
+  #press(event) {
+    const direction = DIRECTIONS[event.key];
+    const isModified = event.ctrlKey || event.metaKey || event.altKey;
+    if (isModified || (!direction && event.key !== " ")) return;
+    event.preventDefault();
+    if (this.#stroke?.pointerType) return;
+    if (direction) {
+      const [dx, dy] = direction.map((sign) => sign * (event.shiftKey ? STRIDE : STEP));
+      this.#cursor = this.#within({ x: this.#cursor.x + dx, y: this.#cursor.y + dy });
+    } else if (event.repeat) return;
+    else if (this.#stroke) this.#lift();
+    else this.#stroke = { ...this.begin(), points: [] };
+    this.#stroke?.points.push({ ...this.#cursor, pressure: USUAL_PRESSURE });
     this.#paint();
   }
 
   #lift() {
-    const points = this.#points;
-    this.#points = [];
-    this.#pointer = null;
+    const stroke = this.#stroke;
+    this.#stroke = null;
     this.#paint();
-    if (points.length) this.onStroke({ path: pathThrough(points), width: this.#width });
+    stroke?.finish(strokesThrough(stroke.points, stroke.pen));
   }
 
-  #press(event) {
-    const step = ARROWS[event.key];
-    if (!step && event.key !== " ") return;
-    event.preventDefault();
-    const isDown = this.#points.length > 0;
-    if (step) this.#cursor = this.#onPad(this.#cursor.map((value, axis) => value + step[axis]));
-    if (isDown && !step) this.#lift();
-    else if (isDown || !step) this.#extend(this.#cursor);
-    this.#paint();
+  #pointAt({ clientX, clientY }) {
+    return this.#within(new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse()));
+  }
+
+  #within({ x, y }) {
+    const box = this.svg.viewBox.baseVal;
+    return { x: clamp(x, box.x, box.x + box.width), y: clamp(y, box.y, box.y + box.height) };
   }
 
   #paint() {
-    this.#part("wet").setAttribute("d", this.#points.length ? pathThrough(this.#points) : "");
-    this.#part("wet").setAttribute("stroke-width", this.#width);
-    const [cx, cy] = this.#cursor;
-    for (const [name, value] of Object.entries({ cx, cy, r: this.#width / 2 })) {
-      this.#part("cursor").setAttribute(name, value);
-    }
+    const strokes = this.#stroke ? strokesThrough(this.#stroke.points, this.#stroke.pen) : [];
+    this.svg.getElementById("wet").replaceChildren(...strokes.map(strokeShape));
+    setAttributes(this.svg.getElementById("cursor"), { cx: this.#cursor.x, cy: this.#cursor.y });
   }
 }

@@ -1,0 +1,90 @@
+// The made designs of the current character: the faint one to trace, and the row to pick from.
+
+import * as api from "./api.js";
+import { isAccent } from "./characters.js";
+import { Latest } from "./client.js";
+import { $, button, fill, say, shape } from "./dom.js";
+import { editor } from "./editor.js";
+import { attempt } from "./notices.js";
+import { clearDrawing, isEmpty, pickDesign } from "./project.js";
+
+const PAD_MIDDLE = 650;
+
+const latest = new Latest();
+let asked = null;
+let offer = { subject: null, designs: [], isWhole: false };
+
+const subject = () => `${editor.journal?.id} ${editor.view.char}`;
+
+/** Neither a character's own drawing nor its pick changes what is offered, so tracing holds still. */
+function follow() {
+  const { project, preview, view: { char, way } } = editor;
+  const others = { ...project, ...clearDrawing(char)(project) };
+  const key = JSON.stringify([subject(), { ...others, ...pickDesign(char, null)(others), name: null }]);
+  const wantsAll = !project.drawings[char];
+  if (key === asked?.key && (asked.wantsAll || !wantsAll)) return;
+  latest.stop();
+  asked = null;
+  if (preview.phase === "draft" || way !== "draw") return;
+  asked = { key, wantsAll };
+  if (preview.hasFont && !isEmpty(others)) load(others, char, wantsAll);
+  else offer = { subject: subject(), designs: [], isWhole: true };
+}
+
+async function load(project, character, wantsAll) {
+  const signal = latest.start();
+  const ask = async (options) => {
+    // Whatever is wrong with the project, the font's own request reports it.
+    const { designs } = await api.designs(project, { character, ...options }, signal).catch(() => ({ designs: [] }));
+    if (signal.aborted) return;
+    offer = { subject: subject(), designs, isWhole: !options };
+    render();
+  };
+  if (offer.subject !== subject() || !wantsAll) await ask({ most: 1 });
+  if (wantsAll && !signal.aborted) await ask();
+}
+
+function render() {
+  const { font, project, view: { char, isTracing } } = editor;
+  const { designs, isWhole } = offer.subject === subject() ? offer : { designs: [], isWhole: false };
+  const picked = project.picks[char] ?? null;
+  const chosen = designs.find(({ pick }) => pick === picked) ?? designs.find((design) => design.chosen) ?? designs[0];
+
+  $("trace").checked = isTracing;
+  const isPlain = !chosen && offer.subject === subject() && !isAccent(char);
+  fill($("ghost"), [isTracing, char, chosen, isPlain], () => [
+    isAccent(char) && shape("text", { x: PAD_MIDDLE, class: "made" }, "o"),
+    isTracing && isPlain && shape("text", { x: PAD_MIDDLE }, char),
+    isTracing && chosen && shape("path", { d: chosen.path, transform: `translate(${ghostLeft(chosen, char)})` }),
+  ].filter(Boolean));
+
+  const isGiven = font.given.includes(char);
+  const choices = isWhole && !isGiven && designs.length > 1 ? designs : [];
+  say($("designs-note"), isGiven ? "Your own is used, as you gave it."
+    : !editor.preview.hasFont ? "Designs to pick from appear after your first letter."
+    : project.drawings[char] && !isWhole ? "Clear the drawing to pick a made design."
+    : !isWhole ? "Looking for designs…"
+    : choices.length ? "" : designs.length ? "The model has one design of this." : "The model cannot make this one: draw it.");
+  fill($("designs"), [char, choices, choices.indexOf(chosen)], () => choices.map((design, index) =>
+    button(thumbnail(design), () => attempt(() => editor.propose(pickDesign(char, design.pick))),
+      { ariaLabel: `Design ${index + 1}`, ariaPressed: design === chosen })));
+}
+
+/** An accent has no width of its own, so its ink is what is centred. */
+function ghostLeft({ path, advance }, char) {
+  if (!isAccent(char)) return PAD_MIDDLE - advance / 2;
+  const xs = path.match(/-?[\d.]+/g).filter((_, index) => index % 2 === 0).map(Number);
+  return PAD_MIDDLE - (Math.min(...xs) + Math.max(...xs)) / 2;
+}
+
+const thumbnail = (design) =>
+  shape("svg", { viewBox: "50 -900 1200 1200", "aria-hidden": true },
+    shape("path", { d: design.path, transform: `translate(${ghostLeft(design, editor.view.char)})` }));
+
+export function connectDesigns() {
+  $("trace").onchange = () => editor.look({ isTracing: $("trace").checked });
+  editor.watch(() => {
+    follow();
+    render();
+  });
+}

@@ -30,15 +30,20 @@ def draft(
 ) -> Completion:
     """What `finish` makes of these characters, from sources that are laid over one another.
 
-    The style comes from all the given letters. Weights and heights are matched over fewer than
-    in the whole font, and may differ a little. Any other characters that it has are mere parts.
+    Weights and heights are matched over fewer letters than in the whole font, and may differ a
+    little. Any other characters that it has are mere parts.
     """
     chars = "".join(dict.fromkeys(chars + _MEASURED))
     # Restyling builds an accented letter anew from its parts.
     composed = {*chars}.difference(*map(_characters, () if design.redraws else layers))
     source = functools.reduce(overlaid, (_excerpt(layer, chars, composed) for layer in layers))
     design = replace(design, other=design.other and _excerpt(design.other, chars, composed))
-    return pipeline.finish(file, source, design, name, chars)
+    given = "".join(source.glyphs)
+    if design.redraws:
+        # Each would be reshaped, and a model looks at only some.
+        shown = {*most_telling(given), *with_twins("".join(composer.parts_of(chars, ())))}
+        source = replace(source, glyphs={c: g for c, g in source.glyphs.items() if c in shown})
+    return replace(pipeline.finish(file, source, design, name, chars), given=given)
 
 
 def lacks_nothing(file: ModelFile, source: Source) -> bool:

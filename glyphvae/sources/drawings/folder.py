@@ -9,6 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from glyphvae import progress
 from glyphvae.errors import InputError
 from glyphvae.glyphs.charsets import MAX_CHARACTERS
 from glyphvae.glyphs.outline import Outline
@@ -44,7 +45,7 @@ def read_folder(folder: Path) -> Source:
         return replace(source, path=folder, others=tuple(photos), family=placing.family_of(folder))
     # SVGs and pictures have units of their own, so each kind is placed by itself.
     kinds: dict[bool, dict[str, _Canvas]] = {}
-    for char, path in _drawing_files(folder, named).items():
+    for char, path in progress.counted(_drawing_files(folder, named).items()):
         is_vector = path.suffix.lower() == ".svg"
         canvas = _read_vector(path, char) if is_vector else _read_bitmap(path)
         if canvas is None:

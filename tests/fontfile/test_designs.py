@@ -152,7 +152,10 @@ def test_a_package_holds_what_the_file_does_and_its_files_stay(tmp_path):
     font.save(tmp_path / "B.glyphspackage")
     font.save(tmp_path / "B.glyphs")
     before, after = files(package), files(tmp_path / "B.glyphspackage")
-    assert {name for name in before if after[name] != before[name]} == {"order.plist"}
+    assert {name for name in before if after[name] != before[name]} == {
+        "order.plist",
+        "fontinfo.plist",
+    }
     texts = (
         glyphsLib.dumps(glyphsLib.load(tmp_path / name)) for name in ("B.glyphs", "B.glyphspackage")
     )

@@ -140,10 +140,10 @@ def test_an_edit_to_a_group_reaches_the_accented_letters(tmp_path):
     assert [part.alignment for part in layer.components] == [0, 0]
 
 
-@pytest.mark.parametrize("own_pairs", [{}, {("public.kern1.mine", "o"): -33, ("A", "T"): -5}])
+@pytest.mark.parametrize("own_pairs", [{}, {("public.kern1.mine", "e"): -33, ("A", "T"): -5}])
 def test_a_ufo_s_copy_is_kerned_as_its_font_file_is(tmp_path, own_pairs):
     ufo = ufoLib2.Font(groups={"public.kern1.mine": ["T", "V"]}, kerning=own_pairs)
-    for char in "ATVo":
+    for char in "ATVae":
         add(ufo, char, alphabet()[char], char)
     ufo.save(source := tmp_path / "Draft.ufo")
     font = Font.extend(source, LETTERS, draft=read_design(source))
@@ -164,7 +164,8 @@ def test_a_glyphs_file_s_copy_is_kerned_and_anchored_in_every_master(tmp_path, v
     full = glyphsLib.load(tmp_path / "Full.glyphs")
     assert full.glyphs["eacute"].leftKerningGroup == "o"
     assert full.kerning["bold"] == full.kerning["m"]
-    assert all(len(layer.anchors) == 2 for layer in full.glyphs["x"].layers)
+    assert all(len(layer.anchors) == 2 for name in "xn" for layer in full.glyphs[name].layers)
+    assert not any(part.alignment for part in full.glyphs["eacute"].layers["m"].components)
     binary, again = saved(font, tmp_path / "a.ttf"), compiled(tmp_path / "Full.glyphs")
-    for text in ("AVAWTo.", f"Tx{DOT}{ACUTE}{ACUTE}i{DOT}{ACUTE}"):
+    for text in ("AVAWTo.", f"H{ACUTE}Tx{DOT}{ACUTE}{ACUTE}i{DOT}{ACUTE}"):
         assert [g[1:] for g in shaped(again, text)] == [g[1:] for g in shaped(binary, text)]

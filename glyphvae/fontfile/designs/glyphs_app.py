@@ -1,7 +1,8 @@
 """A copy of a Glyphs file or package with what it gains, in format 2 or 3 as the source is."""
 
 import io
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from glyphsLib.writer import Writer
 from glyphvae.fontfile.designs.anchoring import NOT_ALIGNED
 from glyphvae.fontfile.designs.copying import copy_folder
 from glyphvae.fontfile.designs.features import Features
+from glyphvae.fontfile.designs.gains import Gains
 from glyphvae.fontfile.designs.kerning import FIRST, SECOND, Entries, older_name
-from glyphvae.fontfile.designs.made import Gains, Made, draw
+from glyphvae.fontfile.designs.made import Made, draw
 from glyphvae.fontfile.designs.plist_text import array_of, entries, items, with_entry, with_items
+from glyphvae.glyphs.anchors import Anchors
 
 _ORANGE = "1"
 _SHAPES = ("components", "paths", "shapes")
@@ -46,12 +49,14 @@ def write_copy(source: Path, gains: Gains, family: str | None, out: Path) -> Non
         if glyph.name not in places:
             places[glyph.name] = len(new)
             new.append(f"{{\nglyphname = {_written(glyph.name, version)};\n}}")
-        new[places[glyph.name]] = _filled(new[places[glyph.name]], glyph, version)
+        new[places[glyph.name]] = _filled(new[places[glyph.name]], glyph, gains.aligned, version)
+    for name in {name for own in gains.anchors.values() for name in own}:
+        anchors = {master: own[name] for master, own in gains.anchors.items() if name in own}
+        new[places[name]] = _anchored(new[places[name]], anchors, version)
     for name, key, group in _memberships(gains.kerning, version):
         new[places[name]] = with_entry(new[places[name]], key, _written(group, version))
-    masters = gains.glyphs[0].shapes if gains.glyphs else ()
     head = _with_features(
-        _with_pairs(head, gains.kerning, masters, version), gains.features, version
+        _with_pairs(head, gains.kerning, gains.anchors, version), gains.features, version
     )
     if out.suffix.lower() == ".glyphs":
         _write(out, with_entry(head, "glyphs", with_items(entries(head).get("glyphs", "()"), new)))
@@ -83,31 +88,47 @@ def _write_package(head: str, glyphs: list[str], files: dict[str, str], out: Pat
     _write(out / "order.plist", array_of(order))
 
 
-def _filled(text: str, glyph: Made, version: int) -> str:
+def _filled(text: str, glyph: Made, aligned: Mapping[str, Container[str]], version: int) -> str:
     """A master's layer that has a drawing is left alone, as are backgrounds and other layers."""
     own = entries(text)
     layers = items(own.get("layers", "()"))
-    places = {_parsed(entries(layer).get("layerId", '""')): at for at, layer in enumerate(layers)}
+    places = {_master_of(layer): at for at, layer in enumerate(layers)}
     for master, shape in glyph.shapes.items():
         layer = GSLayer()
         layer.layerId = layer.associatedMasterId = master
-        layer.width = round(shape.addition.outline.advance)
-        draw(shape.addition, layer.getPointPen())
-        for component in () if shape.is_aligned else layer.components:
+        layer.width = round(shape.outline.advance)
+        draw(shape, layer.getPointPen())
+        for component in () if glyph.name in aligned[master] else layer.components:
             component.alignment = NOT_ALIGNED
-        layer.anchors = [GSAnchor(name, Point(x, y)) for name, (x, y) in shape.anchors.items()]
         written = _written(layer, version)
         if master not in places:
             layers.append(written)
         elif not any(items(entries(layers[places[master]]).get(key, "()")) for key in _SHAPES):
             for key, value in entries(written).items():
-                if key in (*_SHAPES, "anchors", "width"):
+                if key in (*_SHAPES, "width"):
                     layers[places[master]] = with_entry(layers[places[master]], key, value)
     text = with_entry(text, "layers", with_items(own.get("layers", "()"), layers))
     if glyph.code is not None and "unicode" not in own:
         code = str(glyph.code) if version > 2 else f'"{glyph.code:04X}"'
         text = with_entry(text, "unicode", code)
     return with_entry(text, "color", _ORANGE)
+
+
+def _anchored(text: str, anchors: Mapping[str, Anchors], version: int) -> str:
+    """A glyph with these anchors, by master, unless it has layers that interpolate without them."""
+    array = entries(text)["layers"]
+    layers = items(array)
+    if any(re.search(r"[{[]", e.get("name", "") + e.get("attr", "")) for e in map(entries, layers)):
+        return text
+    for at, layer in enumerate(layers):
+        if own := anchors.get(_master_of(layer)):
+            new = [GSAnchor(name, Point(x, y)) for name, (x, y) in own.items()]
+            layers[at] = with_entry(layer, "anchors", _written(new, version))
+    return with_entry(text, "layers", with_items(array, layers))
+
+
+def _master_of(layer: str) -> str:
+    return _parsed(entries(layer).get("layerId", '""'))
 
 
 def _memberships(kerning: Entries, version: int) -> Iterator[tuple[str, str, str]]:

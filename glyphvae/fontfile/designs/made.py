@@ -1,6 +1,6 @@
-"""What a copy of a source gains, under the names that the source would give them."""
+"""The glyphs that a copy of a source gains, under the names that the source would give them."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -11,11 +11,6 @@ from fontTools.pens.pointPen import AbstractPointPen, SegmentToPointPen
 from fontTools.pens.roundingPen import RoundingPointPen
 
 from glyphvae.finishing.reshaping.masters import for_master
-from glyphvae.fontfile.designs import kerning
-from glyphvae.fontfile.designs.anchoring import CATEGORIES, anchors_of, sits_on_anchors
-from glyphvae.fontfile.designs.features import Features, features_for, may_say
-from glyphvae.fontfile.layout.layout import Layout, carried
-from glyphvae.glyphs.anchors import Anchors
 from glyphvae.glyphs.outline import Addition, Outline
 from glyphvae.sources.fonts.draft import Draft
 
@@ -28,29 +23,12 @@ _PEN_METHODS = {
 }
 
 
-class Shape(NamedTuple):
-    """A glyph in one master. `is_aligned` says that its components sit on their anchors."""
-
-    addition: Addition
-    anchors: Anchors
-    is_aligned: bool
-
-
 class Made(NamedTuple):
     """`shapes` has one for each master, with its components by their names in the source."""
 
     name: str
     code: int | None
-    shapes: dict[str, Shape]
-
-
-class Gains(NamedTuple):
-    """`categories` has the made glyphs', if the source lists those of its own."""
-
-    glyphs: list[Made]
-    kerning: kerning.Entries
-    features: Features
-    categories: dict[str, str]
+    shapes: dict[str, Addition]
 
 
 def draw(shape: Addition, pen: AbstractPointPen) -> None:
@@ -62,12 +40,9 @@ def draw(shape: Addition, pen: AbstractPointPen) -> None:
         getattr(segments, _PEN_METHODS[verb])(*points)
 
 
-def gains_for(
-    draft: Draft,
-    additions: Mapping[str, Addition],
-    compiled_names: Mapping[str, str],
-    layout: Layout,
-) -> Gains:
+def made_for(
+    draft: Draft, additions: Mapping[str, Addition], compiled_names: Mapping[str, str]
+) -> dict[str, Made]:
     """Only an empty glyph is filled. `compiled_names` has those of the finished font, by key."""
     master, codes = draft.master, {key: ord(key) for key in additions if len(key) == 1}
     names = {key: draft.names[name] for key, name in compiled_names.items() if name in draft.names}
@@ -96,61 +71,14 @@ def gains_for(
     by_master = {
         identifier: shapes
         if ufo is master
-        else for_master(shapes, letters, partial(_outline, master), partial(_outline, ufo), em)
+        else for_master(shapes, letters, partial(outline_in, master), partial(outline_in, ufo), em)
         for identifier, ufo in draft.masters.items()
     }
-    in_source = {old: name for old, name in draft.names.items() if name in master}
-    layout = layout.renamed(in_source | {compiled_names[key]: names[key] for key in wanted})
-    anchored = {
-        identifier: _anchored(draft.masters[identifier], glyphs, shapes, layout.attachment.anchors)
-        for identifier, glyphs in by_master.items()
-    }
-    glyphs = [
-        Made(name, codes.get(key), {m: glyphs[name] for m, glyphs in anchored.items()})
+    return {
+        key: Made(name, codes.get(key), {m: glyphs[name] for m, glyphs in by_master.items()})
         for key in wanted
         for name in [names[key]]
-    ]
-    marks, listed = layout.attachment.marks, master.lib.get(CATEGORIES, {})
-    categories = {n: "mark" if n in marks else "base" for n in shapes if listed and n not in listed}
-    features = features_for(layout, (), master.features.text)
-    return Gains(glyphs, _kerning(draft, layout, shapes), features, categories)
-
-
-def _anchored(
-    ufo: ufoLib2.Font,
-    glyphs: Mapping[str, Addition],
-    as_made: Mapping[str, Addition],
-    anchors: Mapping[str, Anchors],
-) -> dict[str, Shape]:
-    """One master's `glyphs`, with the `anchors` that they have `as_made` carried over."""
-    new = {
-        name: carried(anchors[name], as_made[name].outline, glyph.outline)
-        for name, glyph in glyphs.items()
-        if name in anchors and not anchors_of(ufo.get(name))
     }
-
-    def is_aligned(glyph: Addition) -> bool:
-        base = glyph.components[0][0]
-        advance = glyphs[base].outline.advance if base in glyphs else _outline(ufo, base).advance
-        return round(advance) == round(glyph.outline.advance) and sits_on_anchors(
-            glyph.components, lambda name: new.get(name) or anchors_of(ufo.get(name))
-        )
-
-    return {
-        name: Shape(glyph, new.get(name, {}), bool(glyph.components) and is_aligned(glyph))
-        for name, glyph in glyphs.items()
-    }
-
-
-def _kerning(draft: Draft, layout: Layout, made: Container[str]) -> kerning.Entries:
-    """Once a source has pairs, a group could change them, so its own glyphs join none."""
-    master = draft.master
-    if not layout.kerning or may_say(master.features.text, r"feature\s+kern"):
-        return kerning.Entries({}, {})
-    has_pairs = any(ufo.kerning for ufo in draft.masters.values())
-    ungrouped = {name for name in master.keys() if has_pairs and name not in made}  # noqa: SIM118
-    groups, pairs = kerning.entries(layout.kerning, master.groups, ungrouped)
-    return kerning.Entries(groups, {p: v for p, v in pairs.items() if p not in master.kerning})
 
 
 def _usual_name(draft: Draft, production_name: str, code: int | None) -> str:
@@ -165,7 +93,7 @@ def _usual_name(draft: Draft, production_name: str, code: int | None) -> str:
     return name + dot + suffix if code is None else name
 
 
-def _outline(ufo: ufoLib2.Font, name: str) -> Outline:
+def outline_in(ufo: ufoLib2.Font, name: str) -> Outline:
     """Empty for a glyph that the master lacks, or has only sketched."""
     path, glyph = pathops.Path(), ufo.get(name)
     if glyph is None:
@@ -174,5 +102,5 @@ def _outline(ufo: ufoLib2.Font, name: str) -> Outline:
         if not contour.open:
             contour.draw(path.getPen())
     for part in glyph.components:
-        path.addPath(_outline(ufo, part.baseGlyph).path.transform(*part.transformation))
+        path.addPath(outline_in(ufo, part.baseGlyph).path.transform(*part.transformation))
     return Outline(path, glyph.width)

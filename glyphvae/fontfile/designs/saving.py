@@ -12,7 +12,7 @@ from glyphvae.fontfile import original
 from glyphvae.fontfile.designs import anchoring
 from glyphvae.fontfile.designs import ufo as ufo_copy
 from glyphvae.fontfile.designs.decompiling import Components, add_layout, decompiled, own_components
-from glyphvae.fontfile.designs.made import gains_for
+from glyphvae.fontfile.designs.gains import gains_for
 from glyphvae.fontfile.layout.layout import Layout
 from glyphvae.fontfile.original import Original
 from glyphvae.glyphs.outline import Addition

@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from fontTools.misc import plistlib
 from fontTools.ufoLib import UFOReader
@@ -13,8 +14,10 @@ from ufoLib2.objects import Font, Glyph
 
 from glyphvae.fontfile.designs.anchoring import CATEGORIES, add_anchors
 from glyphvae.fontfile.designs.copying import copy_folder
+from glyphvae.fontfile.designs.gains import Gains
 from glyphvae.fontfile.designs.kerning import Entries, older_name
-from glyphvae.fontfile.designs.made import Gains, Made, draw
+from glyphvae.fontfile.designs.made import Made, draw
+from glyphvae.glyphs.anchors import Anchors
 
 MARK_COLOUR = "1,0.6,0.2,1"
 # What spells out the old family's name, and is worked out from the new one if it is absent.
@@ -33,16 +36,17 @@ _DERIVED_NAMES = (
 def fill(glyph: Glyph, made: Made) -> None:
     """The glyph keeps its anchors, guidelines, note, image and lib."""
     shape = next(iter(made.shapes.values()))
-    glyph.width, glyph.markColor = round(shape.addition.outline.advance), MARK_COLOUR
+    glyph.width, glyph.markColor = round(shape.outline.advance), MARK_COLOUR
     glyph.unicodes = glyph.unicodes or ([] if made.code is None else [made.code])
-    draw(shape.addition, glyph.getPointPen())
-    add_anchors(glyph, shape.anchors)
+    draw(shape, glyph.getPointPen())
 
 
 def add_gains(ufo: Font, gains: Gains) -> None:
     """To a source that has been opened, and is to be saved in another format."""
     for made in gains.glyphs:
         fill(ufo[made.name] if made.name in ufo else ufo.newGlyph(made.name), made)
+    for name, anchors in next(iter(gains.anchors.values())).items():
+        add_anchors(ufo[name], anchors)
     ufo.groups.update(gains.kerning.groups)
     ufo.kerning.update(gains.kerning.pairs)
     ufo.features.text = gains.features.around(ufo.features.text)
@@ -68,13 +72,17 @@ def write_copy(source: Path, gains: Gains, family: str | None, out: Path) -> Non
         version = reader.formatVersionTuple
         upgraded = reader.getKerningGroupConversionRenameMaps()
     layer = GlyphSet(folder / "glyphs", ufoFormatVersion=version, validateRead=False)
+    anchors = dict(next(iter(gains.anchors.values())))
     for new in gains.glyphs:
         glyph = Glyph(new.name)
         if new.name in layer:
             layer.readGlyph(new.name, glyph, glyph.getPointPen())
         fill(glyph, new)
+        add_anchors(glyph, anchors.pop(new.name, {}))
         layer.writeGlyph(new.name, glyph, glyph.drawPoints)
     layer.writeContents()
+    for name, own in anchors.items():
+        _insert_anchors(folder / "glyphs" / layer.contents[name], own)
     if gains.kerning.pairs:
         is_old = version[0] < 3
         _add_kerning(folder, _as_ufo_2(gains.kerning, upgraded) if is_old else gains.kerning)
@@ -90,6 +98,15 @@ def write_copy(source: Path, gains: Gains, family: str | None, out: Path) -> Non
         _write(folder / "fontinfo.plist", {key: v for key, v in info.items() if v is not None})
     if folder != out:
         Path(shutil.make_archive(str(folder), "zip", folder.parent, folder.name)).rename(out)
+
+
+def _insert_anchors(file: Path, anchors: Anchors) -> None:
+    """As text, so that the rest stays to the byte. Format 1 has no element for them."""
+    text = file.read_bytes()
+    if ElementTree.fromstring(text).get("format") == "2" and b"</glyph>" in text:
+        before, end, after = text.rpartition(b"</glyph>")
+        lines = (f'  <anchor x="{x}" y="{y}" name="{name}"/>\n' for name, (x, y) in anchors.items())
+        file.write_bytes(before + "".join(lines).encode() + end + after)
 
 
 def _add_kerning(folder: Path, kerning: Entries) -> None:

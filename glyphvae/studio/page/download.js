@@ -19,6 +19,7 @@ const FORMATS = {
   ufo: ["UFO, for a font editor", "editor"],
   ufoz: ["UFOZ, for a font editor", "editor"],
   glyphs: ["Glyphs, for a font editor", "editor"],
+  designspace: ["Designspace, for a font editor", "editor"],
   glyphspackage: ["Glyphs package, for a font editor", "editor"],
 };
 // iPads call themselves Macs, and Android calls itself Linux.
@@ -34,7 +35,7 @@ function render() {
   const { project, font } = editor;
   $("open-download").disabled = isEmpty(project);
   for (const option of $("format").options) {
-    option.disabled = kind() === "variable" && !about.variable.includes(option.value);
+    option.disabled = kind() === "variable" ? !about.variable.includes(option.value) : option.value === "designspace";
   }
   if ($("format").selectedOptions[0].disabled) $("format").value = [...$("format").options].find((option) => !option.disabled).value;
   $("family-oblique").hidden = kind() !== "family";

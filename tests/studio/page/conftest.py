@@ -162,7 +162,7 @@ def window(browser):
 
 @pytest.fixture
 def open_tab(browser, window, address):
-    """Opens tabs that share an empty store. A script error, or a request elsewhere, fails a test."""
+    """Opens tabs that share an empty store. A script error or a request elsewhere fails a test."""
     pages, faults = [], []
 
     def note_violation(message):

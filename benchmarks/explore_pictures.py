@@ -1,19 +1,15 @@
-"""Redraws the pictures of docs/exploring.md and docs/studio.md, and prints the former's tables.
+"""Redraws the pictures of docs/exploring.md, and prints its tables.
 
 python benchmarks/explore_pictures.py FONT_DIR CORPUS [--model=PATH] [--out=docs/pictures]
 """
 
 import argparse
-import io
-import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
 from held_out import keep_only
 from PIL import Image
-from playwright.sync_api import sync_playwright
-from studio_load import studio
 
 import glyphvae
 from glyphvae.completion.controls import FAMILY, Controls
@@ -55,15 +51,6 @@ def print_accuracy(sources: list[Path], model: str | None) -> None:
         print("| `--{}={}` |".format(*trial, *trial.values()), cells, "|")
 
 
-def studio_screenshot(model: str | None) -> Image.Image:
-    with studio(model) as (url, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(url)
-        page.get_by_text("7 yours").wait_for(timeout=120_000)
-        return Image.open(io.BytesIO(page.screenshot()))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path, help="a folder whose fonts.csv gives splits")
@@ -80,7 +67,6 @@ def main() -> None:
             options.out / f"{name}.png", optimize=True
         )
 
-    save(studio_screenshot(model), "studio")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         corpus = loading.load(options.corpus)

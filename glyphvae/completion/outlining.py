@@ -9,6 +9,7 @@ from glyphvae.finishing.weight import matched
 from glyphvae.glyphs.charsets import most_telling
 from glyphvae.glyphs.glyph import Field, Glyph
 from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import merged
 from glyphvae.sources.source import Source
 from glyphvae.tracing.trace import trace_each
 
@@ -32,13 +33,18 @@ def outlined(
         return outlines
     # A blend's weight is that of neither source.
     weighed = "" if design.other else most_telling("".join(source.glyphs), _MOST_WEIGHED)
-    # As the model saw them, since a rough edge would count as a thin stroke.
-    seen = traced({char: source.glyphs[char] for char in weighed}, em)
-    outlines = matched(seen, outlines, design.controls.change[0])
+    outlines = matched(_weighed(source, weighed), outlines, design.controls.change[0])
     if not design.other and effects.find(source.glyphs):
         return outlines
     # Letters that are about to be restyled are no model, so the made ones agree among themselves.
-    return shared({} if design.redraws else _lenders(source), outlines, em)
+    return shared({} if design.redraws else _lenders(source), outlines, em, design.variants)
+
+
+def _weighed(source: Source, chars: str) -> dict[str, Outline]:
+    """Drawings count as the model saw them, since a rough edge would weigh as a thin stroke."""
+    exact = {c: o for c, o in source.outlines.items() if c in chars and c not in source.own}
+    seen = traced({c: source.glyphs[c] for c in chars if c not in exact}, source.units_per_em)
+    return seen | {char: o._replace(path=merged(o.path)) for char, o in exact.items()}
 
 
 def _lenders(source: Source) -> dict[str, Outline]:

@@ -84,6 +84,7 @@ def edges_of(loops: list[Loop]) -> list[Edge]:
             stretch = Stretch(number, index, index + 1, start.real, low, high, is_smooth[index])
             flats.append((stretch, facing))
         crests += _crests(number, loop, upright)
+    crests = [c for c in crests if not any(_touch(c.stretches[0], flat) for flat, _ in flats)]
     edges: list[Edge] = []
     for stretch, facing in sorted(flats, key=lambda flat: flat[0].low - flat[0].high):
         for edge in edges:
@@ -93,6 +94,11 @@ def edges_of(loops: list[Loop]) -> list[Edge]:
         else:
             edges.append(Edge(stretch.x, facing, True, [stretch]))
     return sorted(edges + crests, key=lambda edge: edge.x)
+
+
+def _touch(crest: Stretch, flat: Stretch) -> bool:
+    """A curve that leaves a line may first swing a little beyond it, which makes no edge."""
+    return abs(crest.x - flat.x) < _CREST / 2 and crest.low <= flat.high and flat.low <= crest.high
 
 
 def _crests(number: int, loop: Loop, upright: np.ndarray) -> list[Edge]:

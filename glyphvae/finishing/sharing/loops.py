@@ -28,7 +28,10 @@ class Frame(NamedTuple):
 
     def loops(self, path: Path) -> list[Loop]:
         drawn = (np.array(contour).view(complex) / self.size for contour in cubics(path))
-        return [loop - self.slant * loop.imag for loop in drawn if len(loop) > 1]
+        return [self.upright(loop) for loop in drawn]
+
+    def upright(self, loop: Loop) -> Loop:
+        return loop - self.slant * loop.imag
 
     def leant(self, loop: Loop) -> Loop:
         return loop + self.slant * loop.imag

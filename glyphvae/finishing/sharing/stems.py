@@ -44,6 +44,12 @@ def evened(given: Letters, made: Letters) -> dict[str, list[Loop]]:
     return dict(made)
 
 
+def hairline(letters: Letters) -> float:
+    """The usual thickness of level strokes."""
+    strokes = [s for glyph in letters.values() for s in _measured(glyph, _QUARTER_TURN).strokes]
+    return _commonest(strokes, _MOST_ERROR) if strokes else 0
+
+
 def _measured(loops: list[Loop], turn: complex) -> _Glyph:
     turned = [loop * turn for loop in loops]
     edges = edges_of(turned)

@@ -1,10 +1,13 @@
 """What a designer expects of an outline: no scraps, no kinks, and points at extrema."""
 
+from itertools import pairwise
+
 import numpy as np
 from fontTools.misc.bezierTools import solveQuadratic
 
 from glyphvae.finishing.sharing.loops import (
     CHORDS,
+    Frame,
     Loop,
     between,
     following,
@@ -15,11 +18,29 @@ from glyphvae.finishing.sharing.loops import (
     unit,
     with_nodes_moved,
 )
+from glyphvae.glyphs.outline import Outline
+from glyphvae.glyphs.shapes import merged
 
 _SCRAP = 0.012
 _KINK = 0.3  # In radians. A sharper turn is a corner.
 _NEARLY_ON_AXIS = 0.08
 _LEAST_BULGE = 0.0015
+_LARGEST_DOT, _LUMPY, _NEARLY_ROUND = 0.4, 0.05, 0.1
+_CIRCLE = np.outer([1, 1j, -1, -1j], [1, 1 + 0.5523j, 0.5523 + 1j, 1j])
+
+
+def tidied(outline: Outline, cap_height: float) -> Outline:
+    """Nothing moves by more than a hundredth of the cap height, so a hand stays as it was."""
+    frame = Frame(cap_height, 0)
+    loops = [with_extrema(without_kinks(without_scraps(p))) for p in frame.loops(outline.path)]
+    path = merged(frame.path(loops))
+    return outline._replace(path=path) if len(path) == len(outline.path) else outline
+
+
+def with_points_at_extrema(outline: Outline, cap_height: float) -> Outline:
+    """The same shape. Leaning a glyph moves its extrema off its points."""
+    frame = Frame(cap_height, 0)
+    return outline._replace(path=frame.path([with_extrema(p) for p in frame.loops(outline.path)]))
 
 
 def without_scraps(loop: Loop) -> Loop:
@@ -60,6 +81,22 @@ def without_kinks(loop: Loop) -> Loop:
     return smooth
 
 
+def as_dot(loop: Loop) -> Loop:
+    """A small piece of ink that is nearly an ellipse becomes one, and a circle if nearly that."""
+    if not all(0 < np.ptp(values) < _LARGEST_DOT for values in (loop.real, loop.imag)):
+        return loop
+    points = sampled(loop)
+    low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
+    centre, across, up = (low + high) / 2, (high - low).real / 2, (high - low).imag / 2
+    around = (points - centre).real / across + 1j * (points - centre).imag / up
+    is_ink = (around[1:] * around[:-1].conj()).imag.sum() > 0
+    if not is_ink or np.sqrt(np.mean((abs(around) - 1) ** 2)) > _LUMPY:
+        return loop
+    if abs(across / up - 1) < _NEARLY_ROUND:
+        across = up
+    return centre + across * _CIRCLE.real + 1j * up * _CIRCLE.imag
+
+
 def with_extrema(loop: Loop) -> Loop:
     """Splits each curve that bulges beyond its ends."""
     places = []
@@ -74,4 +111,4 @@ def with_extrema(loop: Loop) -> Loop:
     if not places:
         return loop
     cuts = [0, *sorted(places), len(loop)]
-    return np.concatenate([between(loop, *pair) for pair in zip(cuts, cuts[1:], strict=False)])
+    return np.concatenate([between(loop, *pair) for pair in pairwise(cuts)])

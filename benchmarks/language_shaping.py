@@ -18,21 +18,13 @@ from glyphvae import modelfile
 from glyphvae.completion import repertoire
 
 
-def faults(font, text):
-    """The characters that have no glyph, and the marks that no anchor placed."""
+def without_a_glyph(font, text):
     buffer = hb.Buffer()
     buffer.add_codepoints([ord(char) for char in text])
     buffer.guess_segment_properties()
     buffer.cluster_level = hb.BufferClusterLevel.CHARACTERS
     hb.shape(font, buffer)
-    missing, loose = set(), set()
-    for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-        char = text[info.cluster]
-        if not info.codepoint:
-            missing.add(char)
-        elif unicodedata.combining(char) and not (at.x_offset or at.y_offset):
-            loose.add(text[info.cluster - 1] + char)
-    return missing, loose
+    return {text[info.cluster] for info in buffer.glyph_infos if not info.codepoint}
 
 
 def main():
@@ -46,17 +38,15 @@ def main():
     unset = {language.name for language in offered} - set(result.languages)
     print(f"{len(offered)} languages offered; not set: {sorted(unset)}; lacks {result.missing!r}")
     for form in ("NFC", "NFD"):
-        missing, loose, texts, whole = Counter(), Counter(), 0, 0
+        missing, texts, whole = Counter(), 0, 0
         for code in codes:
             sample = known[code].sample_text
             text = " ".join(f"{sample.specimen_16} {sample.specimen_21} {sample.tester}".split())
             if text:
-                absent, unplaced = faults(font, unicodedata.normalize(form, text))
+                absent = without_a_glyph(font, unicodedata.normalize(form, text))
                 missing.update(absent)
-                loose.update(unplaced)
                 texts, whole = texts + 1, whole + (not absent)
         print(f"{form}: {whole} of {texts} texts have every glyph; lacking {dict(missing)}")
-        print(f"{form}: marks without an offset {dict(loose)}")
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ def _like_the_designers(parts: Parts, accent: str) -> Path | None:
 
 def _made(parts: Parts, accent: str) -> Path:
     for char in (SPACING.get(accent, ""), accent):
-        if char in parts:
+        if char in parts and not (char == "`" and _is_a_quote(parts)):
             return parts[char]
     if accent in _RECIPES:
         return _RECIPES[accent][1](parts)
@@ -153,6 +153,11 @@ def _made(parts: Parts, accent: str) -> Path:
         raise MissingPart(accent)
     twin, x, y = _MIRRORED[accent]
     return scaled(parts[SPACING[twin]] if twin in _MIRRORED else shape(parts, twin), x, y)
+
+
+def _is_a_quote(parts: Parts) -> bool:
+    """Some fonts, such as TeX's, have an opening quote for `."""
+    return "´" in parts and parts.box("`").width < 0.6 * parts.box("`").height
 
 
 def clearance(parts: Parts) -> float:

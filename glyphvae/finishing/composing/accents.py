@@ -71,7 +71,7 @@ class Accents:
         if seat == TOP and base in _SOFT_DOTTED:
             base = self._dotless(base)
         anchors, (accent, own) = self._anchors_of(base), self.mark(form)
-        if seat not in anchors:
+        if seat is None or seat not in anchors:
             raise MissingPart(seat)
         (x, y), (held_x, held_y) = anchors[seat], own[f"_{seat}"]
         x, y = x - held_x, y - held_y
@@ -94,7 +94,7 @@ class Accents:
         return self._anchors[char]
 
     def _setting(self, char: str) -> Setting:
-        root, *worn = unicodedata.normalize("NFD", char)
+        root, *worn = list(unicodedata.normalize("NFD", char))
         top = self._anchors_of(root)[TOP][1] if root in self._parts and root not in "ijіј" else 0
         tall = root.isupper() or top > 0.9 * self._parts.style.cap_height
         script = script_of(char) if script_of(char) in (CYRILLIC, GREEK) else None

@@ -50,7 +50,7 @@ class _Letter:
 
     def __init__(self, parts: Parts, char: str, gap: float) -> None:
         self._parts, self._char, self._gap, self._style = parts, char, gap, parts.style
-        first, *self._marks = unicodedata.normalize("NFD", char)
+        first, *self._marks = list(unicodedata.normalize("NFD", char))
         self.plain, self._box = TWINS.get(first, first), parts.box(char)
         self._zone = self._style.cap_height if char.isupper() else self._style.x_height
         whole = np.linspace(self._box.bottom, self._box.top, 48)

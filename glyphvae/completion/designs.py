@@ -65,7 +65,7 @@ def offered(
         is_new = all(_difference(glyph, rival, em) > least for rival in rivals)
         if len(rivals) < most and is_new and _is_sound(char, glyph, first):
             kept.append(pick)
-    outlines = {
+    outlines: dict[Pick | None, Outline] = {
         pick: outlining.traced({char: drawn[pick]}, em)[char] for pick in drawn if pick in kept
     }
     return {None: usual, **outlines}
@@ -103,7 +103,7 @@ def _greyness(glyph: Glyph) -> float:
 def _difference(one: Glyph, other: Glyph, em: int) -> float:
     """In ems, how far the ink of either strays from the other's, when both are centred."""
     inks = [_on_a_page(glyph, em) for glyph in (one, other)]
-    gaps = [cv2.distanceTransform(np.uint8(~ink), cv2.DIST_L2, 3) for ink in inks]
+    gaps = [cv2.distanceTransform((~ink).astype(np.uint8), cv2.DIST_L2, 3) for ink in inks]
     strays = np.concatenate([gaps[0][inks[1]], gaps[1][inks[0]], [0]])
     return float(np.quantile(strays, 0.99)) / _PIXELS_PER_EM
 

@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 from urllib.parse import quote
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -23,7 +23,7 @@ from glyphvae.studio import answers, downloads, refusals
 from glyphvae.studio.answers import Answer
 from glyphvae.studio.lanes import Lane, Lanes
 from glyphvae.studio.refusals import Refusal
-from glyphvae.studio.schema import Designs, Download, Files, PhotoReading, Project
+from glyphvae.studio.schema import Designs, Download, Files, PhotoReading, Project, Template
 from glyphvae.studio.shelf import Shelf
 
 _Result = TypeVar("_Result")
@@ -98,12 +98,11 @@ def create_app(file: ModelFile, host: str) -> FastAPI:
     @app.post("/api/download")
     async def download(project: Download, request: Request) -> Response:
         work = partial(downloads.download, file, shelf, project)
-        data, name, notes = await run(Lane.FONTS, work, request, project.job)
-        headers = {
-            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}",
-            "X-Notes": quote(json.dumps([note[:300] for note in notes[:_MOST_NOTES]])),
-        }
-        return Response(data, headers=headers, media_type="application/octet-stream")
+        return _attachment(await run(Lane.FONTS, work, request, project.job))
+
+    @app.get("/api/template")
+    async def template(order: Annotated[Template, Query()], request: Request) -> Response:
+        return _attachment(await run(Lane.FONTS, partial(downloads.template, order), request, None))
 
     @app.exception_handler(InputError)
     async def refuse_input(_: Request, error: InputError) -> Response:
@@ -145,6 +144,14 @@ def _guard(app: FastAPI, host: str) -> None:
 async def _disconnection(request: Request) -> None:
     while (await request.receive())["type"] != "http.disconnect":
         pass
+
+
+def _attachment(saved: downloads.Saved) -> Response:
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(saved.name)}",
+        "X-Notes": quote(json.dumps([note[:300] for note in saved.notes[:_MOST_NOTES]])),
+    }
+    return Response(saved.data, headers=headers, media_type="application/octet-stream")
 
 
 def _refused(refusal: Refusal) -> Response:

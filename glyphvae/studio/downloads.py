@@ -1,4 +1,4 @@
-"""A project as one file to keep."""
+"""A project, or a template to fill in, as one file to keep."""
 
 import re
 import shutil
@@ -14,9 +14,10 @@ from glyphvae.completion.result import Completion
 from glyphvae.fontfile.destination import PICTURE_FOLDERS
 from glyphvae.fontfile.naming import family_of
 from glyphvae.modelfile import ModelFile
+from glyphvae.sources.template import characters, layout, printing
 from glyphvae.studio import materials
 from glyphvae.studio.refusals import Refusal
-from glyphvae.studio.schema import Download
+from glyphvae.studio.schema import Download, Template
 from glyphvae.studio.shelf import Shelf
 
 VARIABLE_FORMATS = "ttf", "otf", "woff2", "woff", "designspace"
@@ -53,6 +54,14 @@ def download(file: ModelFile, shelf: Shelf, order: Download) -> Saved:
         f"Your drawing of {c} is left out. {why}" for c, why in left_out.items()
     ]
     return saved._replace(notes=[*map(shelf.worded, dict.fromkeys(notes))])
+
+
+def template(order: Template) -> Saved:
+    languages = [name for name in order.languages.split(",") if name.strip()]
+    sheets = layout.paginated(characters.chosen((), order.characters, languages), order.boxes)
+    with tempfile.TemporaryDirectory() as scratch:
+        printing.save_pages(path := Path(scratch) / "template.pdf", order.paper, sheets)
+        return Saved(path.read_bytes(), path.name, [])
 
 
 def _saved(fonts: Mapping[str, Completion], format: str) -> Saved:

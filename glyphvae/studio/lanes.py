@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from glyphvae import progress
 
@@ -57,7 +57,8 @@ class Lanes:
         result = asyncio.wrap_future(self._pools[lane].submit(self._watched, job, work))
         leaving = asyncio.ensure_future(gone)
         try:
-            await asyncio.wait([result, leaving], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [result, leaving]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             return result.result() if result.done() else None
         finally:
             result.cancel()

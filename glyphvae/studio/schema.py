@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, model_validator
 
 from glyphvae.sources.pictures.kinds import MAX_PICTURES
+from glyphvae.sources.template.layout import MAX_COPIES
 from glyphvae.sources.unpacking import MAX_FILES
 
 LIMITS = {
@@ -56,8 +57,8 @@ class Upload(_Strict):
     """
 
     id: Word | None = None
-    files: tuple[File, ...] = Field((), max_length=LIMITS["files"])
-    font: int | None = Field(None, ge=1)
+    files: tuple[File, ...] = Field(default=(), max_length=LIMITS["files"])
+    font: int | None = Field(default=None, ge=1)
     text: Text | None = None
 
     @model_validator(mode="after")
@@ -71,7 +72,7 @@ class Ruling(_Strict):
     """Keeps or drops the letter `at` a place, in percent, and perhaps says what it is."""
 
     at: tuple[float, float]
-    page: int = Field(0, ge=0)
+    page: int = Field(default=0, ge=0)
     keep: bool = True
     character: Character | None = None
 
@@ -80,10 +81,10 @@ class Photo(_Strict):
     """One `file` among an upload's photos. `crop` is left, top, right and bottom in percent."""
 
     id: Word
-    file: int = Field(0, ge=0)
+    file: int = Field(default=0, ge=0)
     text: Text | None = None
     crop: tuple[float, float, float, float] | None = None
-    letters: tuple[Ruling, ...] = Field((), max_length=5000)
+    letters: tuple[Ruling, ...] = Field(default=(), max_length=5000)
 
 
 class Stroke(_Strict):
@@ -92,8 +93,10 @@ class Stroke(_Strict):
     Lengths are thousandths of an em, with y down from the baseline.
     """
 
-    points: tuple[Point, ...] = Field((), max_length=LIMITS["points"])
-    path: str | None = Field(None, pattern=r"^M[MLQCZ0-9 .-]+$", max_length=20 * LIMITS["points"])
+    points: tuple[Point, ...] = Field(default=(), max_length=LIMITS["points"])
+    path: str | None = Field(
+        default=None, pattern=r"^M[MLQCZ0-9 .-]+$", max_length=20 * LIMITS["points"]
+    )
     width: float = Field(ge=5, le=400)
     erase: bool = False
 
@@ -111,20 +114,22 @@ class Project(_Strict):
     """All that decides a font. docs/studio-api.md describes the fields."""
 
     source: Upload | None = None
-    photos: tuple[Photo, ...] = Field((), max_length=LIMITS["photos"])
-    drawings: dict[Character, Drawing] = Field({}, max_length=LIMITS["drawings"])
+    photos: tuple[Photo, ...] = Field(default=(), max_length=LIMITS["photos"])
+    drawings: dict[Character, Drawing] = Field(default={}, max_length=LIMITS["drawings"])
     confirmed: Text = ""
     other: Upload | None = None
-    blend: float = Field(0, ge=0, le=1)
+    blend: float = Field(default=0, ge=0, le=1)
     bolder: float = 0
     wider: float = 0
     slant: float = 0
     oblique: bool = False
-    picks: dict[Character, Word] = Field({}, max_length=1000)
-    variants: dict[Character, Annotated[int, Field(ge=1, le=9)]] = Field({}, max_length=1000)
-    seed: int | None = Field(None, ge=0)
-    scripts: tuple[Word, ...] = Field((), max_length=20)
-    languages: tuple[Word, ...] = Field((), max_length=1000)
+    picks: dict[Character, Word] = Field(default={}, max_length=1000)
+    variants: dict[Character, Annotated[int, Field(ge=1, le=9)]] = Field(
+        default={}, max_length=1000
+    )
+    seed: int | None = Field(default=None, ge=0)
+    scripts: tuple[Word, ...] = Field(default=(), max_length=20)
+    languages: tuple[Word, ...] = Field(default=(), max_length=1000)
     extra: Text = ""
     name: Text | None = None
     characters: Text | None = None
@@ -140,8 +145,17 @@ class Download(Project):
 
 class Designs(Project):
     character: Character
-    most: int = Field(6, ge=1)
+    most: int = Field(default=6, ge=1)
 
 
 class PhotoReading(Photo):
     job: Word | None = None
+
+
+class Template(_Strict):
+    """`languages` are codes or names, with commas between them."""
+
+    paper: Literal["a4", "letter"] = "a4"
+    languages: Text = ""
+    characters: Text = ""
+    boxes: int = Field(default=1, ge=1, le=MAX_COPIES)

@@ -109,6 +109,7 @@ def test_the_letter_to_trace_is_the_made_one_and_not_the_drawing():
     assert len(made["designs"]) == 1 and made == post(
         "designs", drawings={"H": H, "l": STEM}, **request
     )
+    assert post("designs", **SMALL, character="\u0301")["designs"][0]["path"]
     assert post("designs", **request) == post("designs", **SMALL, character="語") == {"designs": []}
 
 

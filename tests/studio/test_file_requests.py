@@ -15,6 +15,7 @@ from studio_samples import (
     SMALL,
     STEM,
     SVG,
+    client,
     completed,
     files,
     post,
@@ -155,6 +156,13 @@ def test_a_photo_that_gives_nothing_is_still_shown_and_is_blamed_among_others():
     answer = post("photo", **blank)
     assert answer["problem"].startswith("1.jpg: ") and answer["pages"][0]["width"] == 700
     assert refused("complete", photos=[good | {"text": "Hand"}, blank])["field"] == "photos.1"
+
+
+def test_a_template_is_printed_for_the_characters_asked_and_is_known_again():
+    page = client().get("/api/template", params={"paper": "letter", "characters": "Жß"}).content
+    upload = uploaded({"template.pdf": page})
+    assert page.startswith(b"%PDF") and upload["kind"] == "photos"
+    assert "unknown language" in client().get("/api/template?languages=zz").json()["error"]
 
 
 def test_a_family_at_a_sliders_end_has_four_styles_named_after_the_font():

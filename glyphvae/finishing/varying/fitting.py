@@ -6,6 +6,7 @@ detail. Where the way there has a fault, the fit is made again with an equation 
 """
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -123,10 +124,10 @@ class _Fit:
         moves = z - contours.z
         sums = contours.total(moves.real, contours.glyph)
         shifted = contours.z + (sums / np.bincount(contours.glyph))[contours.glyph]
-        for plainer in (self._stretched, shifted):
-            for share in (0.2, 0.35, 0.5, 1):
-                faulty = self._with_repairs(equations, z, faulty)[1]
-                z += faulty[contours.glyph] * share * (plainer - z)
+        for plainer, share in product((self._stretched, shifted), (0.2, 0.35, 0.5, 1)):
+            if not (faulty := self._with_repairs(equations, z, faulty)[1]).any():
+                break
+            z += faulty[contours.glyph] * share * (plainer - z)
         return self._rounded(z)
 
     def _upright(self, z: np.ndarray) -> np.ndarray:

@@ -61,8 +61,10 @@ def _merged(fonts: Sequence[TTFont], axis: Axis) -> TTFont:
     vary_positions(fonts, VariationModel([{"wght": place} for (place,) in places]))
     layout = {tag: default[tag] for tag in _LAYOUT if tag in default}
     original.drop(default, *_LAYOUT)
+    # An old OS/2 table has no heights, which are all that MVAR would hold.
+    excluded = ["STAT", *_LAYOUT, *["MVAR"] * (default["OS/2"].version < 2)]
     # Dropping the moves that can be inferred would shift points by up to half a unit.
-    variable = varLib.build(document, exclude=["STAT", *_LAYOUT], optimize=False)[0]
+    variable = varLib.build(document, exclude=excluded, optimize=False)[0]
     for tag, table in layout.items():
         variable[tag] = table
     return variable

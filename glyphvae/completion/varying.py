@@ -9,11 +9,12 @@ from fontTools.ttLib import TTFont
 from glyphvae import progress
 from glyphvae.completion.controls import RANGES
 from glyphvae.completion.design import Design
-from glyphvae.completion.restyling import family_changes
+from glyphvae.completion.restyling import default_name, family_changes
 from glyphvae.completion.result import Completion
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.claims import claims_of
 from glyphvae.fontfile.font import Font
+from glyphvae.fontfile.naming import with_ending
 from glyphvae.fontfile.variable.axis import BOLD, REGULAR, Axis
 from glyphvae.fontfile.variable.font import VariableFont
 from glyphvae.sources.source import Source
@@ -38,6 +39,14 @@ class VariableCompletion(Completion):
 
     def tables(self) -> TTFont:
         return self.variable.tables()
+
+
+def family_name(source: Source, design: Design) -> str | None:
+    """None for the usual name, unless that ends in Static, as a variable source's does."""
+    name = default_name(source, design)
+    return (
+        with_ending(name.removesuffix(" Static"), "Variable") if name.endswith(" Static") else None
+    )
 
 
 def with_axis(

@@ -79,6 +79,7 @@ def finish_variable(
 ) -> VariableCompletion:
     """`finish`, with a weight axis whose ends take after the static fonts of those weights."""
     styling.require_controls(file, FAMILY["Bold"])
+    name = varying.family_name(source, design) if name is None else name
     (default,) = (finish(file, source, d, name, chars) for d in progress.counted([design], total=3))
     progress.begin("Drawing glyphs", 1 / 3, 1)
     return varying.with_axis(default, design, lambda end: finish(file, source, end, name, chars))

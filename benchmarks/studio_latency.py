@@ -3,8 +3,8 @@
     python benchmarks/studio_latency.py [--strokes=20] [--font=PATH] [--model=PATH]
 
 It draws with the mouse on the example, first as it is and then with the weight raised. With
---font it does the same over that upload. Every other stroke comes while the whole font of the
-one before is being made.
+--font it does the same over that upload. Every other stroke comes while a whole font is
+being made.
 """
 
 import argparse
@@ -51,6 +51,7 @@ def trace_out(page: Page, char: str, number: int) -> None:
     """Draws a letter afresh, a little differently each time, and leaves the pen down."""
     page.locator(f'#glyphs [data-char="{char}"]').click()
     if page.locator("#clear").is_enabled():
+        # The font without this letter is then being made during the stroke.
         page.locator("#clear").click()
         seconds_to(page, "draft")
     page.locator("#pad").scroll_into_view_if_needed()
@@ -62,7 +63,8 @@ def trace_out(page: Page, char: str, number: int) -> None:
 
 
 def timings(page: Page, strokes: int) -> Iterator[tuple[str, float]]:
-    for number, char in enumerate(islice(cycle(_LETTERS), strokes)):
+    twice_each = (char for char in cycle(_LETTERS) for _ in range(2))
+    for number, char in enumerate(islice(twice_each, strokes)):
         trace_out(page, char, number)
         is_hurried = number % 2
         if not is_hurried:

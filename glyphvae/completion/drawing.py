@@ -1,7 +1,7 @@
 """Asks a generator for glyphs: plans their boxes, aligns those, draws into them and mends."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from glyphvae.completion.generator import Generator
 from glyphvae.completion.picks import Pick
 from glyphvae.completion.styling import planned
 from glyphvae.finishing.harmonise import harmonise
-from glyphvae.finishing.mending.mend import Redraw, mend
+from glyphvae.finishing.mending.mend import mend
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
 from glyphvae.model.styles import Planned, Style
 
@@ -36,25 +36,32 @@ class Drawer:
         """`variants` names the characters that take another design, and which."""
         usual = self._planned(wanted, 0)
 
-        def drawn(chars: str, choice: int | Pick) -> dict[str, Glyph | Field]:
+        def drawn(
+            chars: str, choice: int | Pick, drawer: Drawer = self
+        ) -> dict[str, Glyph | Field]:
             if not chars:
                 return {}
-            plans = usual | self._planned(chars, choice) if choice else usual
+            is_usual = drawer is self and not choice
+            plans = usual if is_usual else usual | drawer._planned(chars, choice)
             boxes = harmonise(self.guides, {char: plan.box for char, plan in plans.items()})
             aligned = {char: plans[char]._replace(box=boxes[char]) for char in chars}
             made = {}
-            glyphs = self.generator.draw(self.style, aligned)
+            glyphs = self.generator.draw(drawer.style, aligned)
             for char, glyph in progress.counted(glyphs, total=len(aligned)):
                 made[char] = glyph
-                if not choice:
+                if is_usual:
                     on_glyph()
             return made
 
-        made = _mended(given, drawn(wanted, 0), lambda *which: _rasters(drawn(*which)))
+        def simplified(chars: str, share: float) -> dict[str, Glyph]:
+            plainer = replace(self, style=self.generator.simplified(self.style, share))
+            return _rasters(drawn(chars, 0, plainer))
+
+        made = _mended(given, drawn(wanted, 0), lambda *which: _rasters(drawn(*which)), simplified)
         for variant in set(variants.values()):
             chars = "".join(char for char in wanted if variants.get(char) == variant)
             # It may be repaired, but no other form may stand in for it.
-            made |= _mended(given, drawn(chars, variant), lambda *_: {})
+            made |= _mended(given, drawn(chars, variant))
         return made
 
     def _planned(self, chars: str, choice: int | Pick) -> dict[str, Planned]:
@@ -62,10 +69,10 @@ class Drawer:
 
 
 def _mended(
-    given: Mapping[str, Glyph], made: Mapping[str, Glyph | Field], redraw: Redraw
+    given: Mapping[str, Glyph], made: Mapping[str, Glyph | Field], *stand_ins: Callable
 ) -> dict[str, Glyph | Field]:
     rasters = _rasters(made)
-    mended = mend(given, rasters, redraw)
+    mended = mend(given, rasters, *stand_ins)
     return {char: made[char] if glyph is rasters[char] else glyph for char, glyph in mended.items()}
 
 

@@ -56,6 +56,9 @@ class Generator(Protocol):
     def changed(self, style: Style, change: Change) -> Style:
         """Bolder or more slanted, as a designer would make it."""
 
+    def simplified(self, style: Style, share: float) -> Style:
+        """That share of the latent, with no glyphs to look at. Its letters are plainer."""
+
     def mixed(self, first: Style, second: Style, share: float) -> Style:
         """`share` of the way between two styles that were inferred from the same characters."""
 

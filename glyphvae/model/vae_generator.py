@@ -41,6 +41,10 @@ class VaeGenerator(StyleArithmetic):
         forms = self._run("infer", style | self._arrays(given, "".join(given)))["forms"][0]
         return style | {"kept": dict(zip(given, forms.tolist(), strict=True))}
 
+    def simplified(self, style: Style, share: float) -> Style:
+        unseeing = {"visible": np.zeros_like(style["visible"])} if "visible" in style else {}
+        return style | unseeing | {"z": share * style["z"]}
+
     def in_forms(self, style: Style, forms: Mapping[str, int]) -> Style:
         known = {char: form % self._preset.forms for char, form in forms.items()}
         return style | {"kept": style.get("kept", {}) | known}

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import ndimage
 
-from glyphvae.finishing.mending.anatomy import USUAL, is_whole
+from glyphvae.finishing.mending.anatomy import USUAL, haze, is_whole
 from glyphvae.finishing.mending.mend import mend
+from glyphvae.finishing.mending.plainer import half_stroke, no_thicker
 from glyphvae.glyphs.charsets import WIDE
 from glyphvae.glyphs.glyph import Glyph, Metrics
 
@@ -34,6 +36,36 @@ def test_a_glyph_with_a_real_gap_gives_way_to_a_whole_form_of_its_height():
     broken, whole, taller = letter_h(0), letter_h(), letter_h(box=BOX._replace(top=900))
     assert mend({}, {"H": broken}, offering(whole))["H"] is whole
     assert mend({}, {"H": broken}, offering(taller))["H"] is broken
+
+
+def test_a_hazy_glyph_gives_way_to_the_least_simplified_clear_one():
+    hazy, plain = (
+        Glyph(np.maximum(letter_h().raster, 0.2), BOX),
+        letter_h(box=BOX._replace(top=500)),
+    )
+    asked = []
+
+    def simplify(chars, share):
+        asked.extend([share] * len(chars))
+        return dict.fromkeys(chars, plain if share < 1 else hazy)
+
+    mended = mend({}, {"H": hazy}, simplify=simplify)["H"]
+    assert haze(mended.raster) == 0 and mended.metrics == BOX and asked == [1, 0.85]
+
+
+def test_a_plainer_glyph_is_thinned_to_its_fonts_stroke():
+    fine = letter_h()
+    fine.raster[:, 5:12] = fine.raster[:, 52:59] = 0
+    fine.raster[31, 2:62] = 1
+    heavy = Glyph(ndimage.grey_dilation(fine.raster, 3), BOX)
+    thinned = no_thicker(heavy, half_stroke([fine]))
+    assert is_whole("H", thinned.raster)
+    assert thinned.raster[15].sum() == pytest.approx(fine.raster[15].sum(), abs=1)
+
+
+def test_a_hand_with_open_bowls_keeps_them_and_is_still_joined():
+    mended = mend({"D": letter_p(5)}, {"P": (open_p := letter_p(4)), "H": letter_h(0.1)})
+    assert mended["P"] is open_p and is_whole("H", mended["H"].raster)
 
 
 def test_a_stencil_font_keeps_its_gaps():

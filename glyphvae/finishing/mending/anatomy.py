@@ -3,6 +3,7 @@
 import unicodedata
 
 import numpy as np
+from scipy import ndimage
 
 from glyphvae.finishing.mending.bridges import count_holes
 from glyphvae.glyphs.scripts import TWINS
@@ -32,12 +33,19 @@ HEADS = "HKMNUVWXYuvwxy" + "ЖИКУЦЧШЩЊЏҚҢҰжикмнцчшщњџқң
 DOTTED = "ijЙй"
 # A gap between serifs that is darker than this closes up in print.
 _NEARLY_TOUCHING = 0.3
+_STROKE = 0.4
 # A letter is drawn to fill its raster, so one that spans much less has lost a stroke.
 _LEAST_SPAN, _NARROW = 0.6, "Iijlıłι1"
 
 
-def is_whole(char: str, raster: np.ndarray, loops: bool = False) -> bool:
-    """With `loops`, as in a script, a character may have more holes than usual."""
+def haze(raster: np.ndarray) -> float:
+    """The share of ink too faint to trace. A model that is unsure of a shape leaves much."""
+    beside_a_stroke = ndimage.maximum_filter(raster > _STROKE, 3)
+    return float(raster[~beside_a_stroke].sum() / max(raster.sum(), 1))
+
+
+def is_whole(char: str, raster: np.ndarray, loops: bool = False, gaps: bool = False) -> bool:
+    """With `loops` a character may have more holes than usual, and with `gaps` fewer."""
     contours, _ = edges_of(raster)
     if not contours:
         return False
@@ -51,7 +59,7 @@ def is_whole(char: str, raster: np.ndarray, loops: bool = False) -> bool:
     pieces = sum(contour.turns.sum() > 0 for contour in contours)
     holes = len(contours) - pieces
     usual = [count for usual_pieces, count in USUAL[char] if usual_pieces == pieces]
-    if not usual or holes < min(usual):
+    if not usual or (holes < min(usual) and not gaps):
         return False
     if char in FEET + HEADS:
         holes = max(holes, count_holes(raster, _NEARLY_TOUCHING))

@@ -50,6 +50,9 @@ class FlowGenerator(StyleArithmetic):
         """The denoiser copies a glyph that it sees, so only the box has to be the right one."""
         return style | {"kept": {char: glyph.metrics for char, glyph in given.items()}}
 
+    def simplified(self, style: Style, share: float) -> Style:
+        return style | {"z": share * style["z"], "seeing": np.zeros(1, np.float32)}
+
     def in_forms(self, style: Style, forms: Mapping[str, int]) -> Style:
         return style | {"picked": forms}
 

@@ -1,4 +1,4 @@
-"""A designer's own letters, bolder or wider. They keep their points, and so their character."""
+"""A designer's own letters, bolder or wider. Their curves are moved, and not drawn anew."""
 
 import math
 from collections.abc import Mapping
@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from glyphvae.finishing.reshaping import conventions
 from glyphvae.finishing.reshaping.reshaping import Build, Reshaping, leant
-from glyphvae.finishing.style import common_advance
+from glyphvae.finishing.style import common_advance, measure
 from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.shapes import moved
+from glyphvae.glyphs.shapes import merged, moved
 
 # In ems, on each side of a drawing that has not been spaced.
 _STAND_IN_BEARING = 0.05
@@ -28,23 +28,26 @@ def restyled(
     """
     if stems == widths == 1:
         return dict(letters)
-    spaced = {char: _spaced(outline, em) for char, outline in letters.items()}
-    before = Build.of(spaced, em)
-    after = replace(
-        before,
-        stem=stems * before.stem,
-        bar=conventions.bar_factor(before, stems) * before.bar,
-        advance=widths * before.advance,
-    )
+    # Overlapping contours would each grow by themselves, and show their corners.
+    spaced = {c: _spaced(o._replace(path=merged(o.path)), em) for c, o in letters.items()}
+    build = Build.of(spaced, em)
     pitch = common_advance(spaced) if len(spaced) > 2 else None
-    whole = Reshaping(em, before, after, frozenset([pitch] if pitch else []), widths)
-
-    def changed(char: str, outline: Outline) -> Outline:
-        is_free = not pitch and outline.advance >= 2 * before.stem
-        result = _given_room(outline, whole) if is_free else whole.outline(outline)
-        return result._replace(advance=math.nan) if math.isnan(letters[char].advance) else result
-
-    return {char: changed(char, outline) for char, outline in spaced.items()}
+    bar, advance = conventions.bar_factor(build, stems) * build.bar, widths * build.advance
+    changed = {}
+    # Capitals have thicker stems than small letters, and gain in proportion.
+    for is_capital in (False, True):
+        case = {char: o for char, o in spaced.items() if char.isupper() == is_capital}
+        stem = measure(case, em).stem if any(map(str.isalpha, case)) else build.stem
+        before = replace(build, stem=stem)
+        after = replace(before, stem=stems * stem, bar=bar, advance=advance)
+        whole = Reshaping(em, before, after, frozenset([pitch] if pitch else []), widths)
+        for char, outline in case.items():
+            is_free = not pitch and outline.advance >= 2 * stem
+            changed[char] = _given_room(outline, whole) if is_free else whole.outline(outline)
+    return {
+        char: changed[char]._replace(advance=math.nan) if math.isnan(o.advance) else changed[char]
+        for char, o in letters.items()
+    }
 
 
 def _spaced(outline: Outline, em: int) -> Outline:

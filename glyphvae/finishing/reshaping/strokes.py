@@ -7,11 +7,16 @@ hairlines stay in proportion, and the counters of a dense ideograph stay open.
 
 import numpy as np
 
-_SHARE_OF_GAP = 0.3
+from glyphvae.finishing.reshaping.offsets import offsets
+
+# What a side may take of the paper before it. A letter can widen, but it cannot grow taller.
+_SHARE_BESIDE, _SHARE_ABOVE = 0.3, 0.2
+# The end of a stroke, which has this many times its own length of ink behind it, takes less.
+_TERMINAL, _SHARE_AT_TERMINAL = 1.5, 0.08
 _MOST_OF_STROKE = 0.42  # From each side, when thinning.
 _MOST_RAYS = 500  # Or the time for a textured glyph would grow as the square of its points.
 _SMOOTH = 0.985  # The cosine of a turn that is no corner.
-_MITRE = 3.5
+_CORNER = 0.7  # The sine of one that is plainly one.
 
 
 def moves(xy: np.ndarray, ends: np.ndarray, pen: tuple[float, float], growth: float) -> np.ndarray:
@@ -57,28 +62,20 @@ def _corner_moves(
     normals, thickness, gap = _surroundings(points, after, edges, lengths, contours)
 
     push = pen[0] * normals.real**2 + pen[1] * normals.imag**2
+    turn = normals[before].conj() * normals
+    is_convex = (edges[before].conj() * normals).real > _CORNER * lengths[before]
+    is_terminal = is_convex & is_convex[after] & (thickness > _TERMINAL * lengths)
+    share = _SHARE_BESIDE * normals.real**2 + _SHARE_ABOVE * normals.imag**2
     most = np.where(
         push > 0,
-        np.minimum(growth * thickness, _SHARE_OF_GAP * gap),
+        np.minimum(growth * thickness, np.where(is_terminal, _SHARE_AT_TERMINAL, share) * gap),
         min(growth, _MOST_OF_STROKE) * thickness,
     )
-    incoming = normals[before]
-    turn = incoming.conj() * normals
     # The edges on either side of a smooth point must move alike, or it would become a corner.
     sharp = np.where(turn.real > _SMOOTH, 0, np.inf)
     for _ in range(2):
         most = np.minimum(most, np.minimum(most[before] + sharp, (most + sharp)[after]))
-    push = push.clip(-most, most)
-
-    # A point goes to where its two moved edges cross.
-    mean, half_difference = (push + push[before]) / 2, (push - push[before]) / 2
-    result = mean * (normals + incoming) / np.maximum(1 + turn.real, 0.05)
-    result += half_difference * (normals - incoming) / np.maximum(1 - turn.real, 0.08)
-    # Thinning past the end of a short edge would turn it inside out.
-    reach = np.where(mean < 0, np.minimum(lengths, lengths[before]) / 2 - mean, np.inf)
-    reach = np.minimum(reach, _MITRE * np.maximum(abs(push), abs(push[before])))
-    result *= np.minimum(1, reach / np.maximum(abs(result), 1e-9))
-    return np.column_stack([result.real, result.imag])
+    return offsets(edges, normals, push.clip(-most, most), after, sizes)
 
 
 def _surroundings(
@@ -111,4 +108,8 @@ def _surroundings(
     inwards = leftwards * ink_side[rays]
     found = np.full((2, count), np.inf)
     np.minimum.at(found, ((inwards < 0)[opposed].astype(int), rays[opposed]), abs(inwards[opposed]))
+    # A long bar's own ray may miss the terminal that comes up to it.
+    faces = opposed & (-inwards == found[1, rays]) & (abs(along[hit].real) > _SMOOTH)
+    faces &= abs(along[rays].real) > _CORNER
+    np.minimum.at(found[1], hit[faces], -inwards[faces])
     return -1j * along * ink_side, found[0], found[1]

@@ -2,7 +2,7 @@
 
 python benchmarks/family_styles.py FONT_DIR [--split=dev] [--style=Bold] [--every=3] [--keep=DIR]
 
-All letters and digits are compared with the family's real style. docs/quality.md has the figures.
+All letters and digits are compared with the family's real style. docs/exploring.md has the figures.
 """
 
 import argparse

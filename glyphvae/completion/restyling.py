@@ -18,6 +18,8 @@ from glyphvae.completion.rewriting import File
 from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.reshaping import conventions, letters
 from glyphvae.finishing.reshaping.reshaping import leant
+from glyphvae.finishing.sharing.loops import Frame
+from glyphvae.finishing.sharing.tidying import with_extrema
 from glyphvae.finishing.typeface import Typeface, assemble
 from glyphvae.fontfile import original
 from glyphvae.fontfile.claims import Claims, claims_of, declare
@@ -30,6 +32,7 @@ from glyphvae.sources.source import Source
 
 # A control's initial in a name, when it is positive and when it is negative.
 _INITIALS = {"bolder": "BL", "wider": "WN", "slant": "SR"}
+_USUAL_CAP_HEIGHT = 0.7
 
 
 Chosen = Collection[str] | None
@@ -49,7 +52,7 @@ def restyled(
         shares.sort(key=lambda item: 2 if item[0].family else "GSUB" not in _tables(item[0]))
     em, name = shares[0][0].units_per_em, name or default_name(source, design)
     made = {char: _scaled(outline, em / source.units_per_em) for char, outline in made.items()}
-    drawn = {char: leant(outline, design.controls.lean, em) for char, outline in made.items()}
+    drawn = {char: _leant(outline, design.controls.lean, em) for char, outline in made.items()}
     typeface = assemble({NOTDEF: Outline(pathops.Path(), 0)}, drawn, em, False, ())
     if typeface is None:
         raise InputError(f"{source.path}: no visible character to build a font on")
@@ -147,6 +150,14 @@ def _tables(source: Source) -> TTFont:
 
 def _scaled(outline: Outline, by: float) -> Outline:
     return Outline(outline.path.transform(by, 0, 0, by), by * outline.advance)
+
+
+def _leant(outline: Outline, lean: float, em: int) -> Outline:
+    """A shear moves the curves' extrema, which then need points of their own."""
+    if not lean:
+        return outline
+    frame, (path, advance) = Frame(_USUAL_CAP_HEIGHT * em, 0), leant(outline, lean, em)
+    return Outline(frame.path([with_extrema(loop) for loop in frame.loops(path)]), advance)
 
 
 def _drawings(

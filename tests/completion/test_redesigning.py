@@ -46,7 +46,7 @@ def test_given_letters_keep_their_points_and_made_ones_take_their_new_stems(bold
     assert len(Points.of(outlines["H"]).xy) == len(Points.of(own["H"]).xy)
     asked = (1 + bolder / 100) * style(own, "n").stem
     assert style(outlines, "n").stem == pytest.approx(asked, rel=0.04)
-    assert style(outlines, "hm").stem == pytest.approx(asked, rel=0.08)
+    assert style(outlines, "hm").stem == pytest.approx(asked, rel=0.06)
 
 
 def test_a_serif_face_turns_cursive_unless_an_oblique_is_asked_for():

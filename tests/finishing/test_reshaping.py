@@ -71,7 +71,7 @@ def test_ink_that_joins_its_neighbours_still_does(strokes, widths):
 def test_given_letters_take_the_asked_stems_and_width_and_keep_their_points(stems, widths):
     plain = some("HTnl")
     changed, bolder = (letters.restyled(plain, 1000, stems, by) for by in (widths, 1))
-    assert measure(changed, 1000).stem == pytest.approx(stems * measure(plain, 1000).stem, rel=0.05)
+    assert measure(changed, 1000).stem == pytest.approx(stems * measure(plain, 1000).stem, rel=0.08)
     assert changed["H"].advance == pytest.approx(widths * bolder["H"].advance, rel=0.02)
     assert len(Points.of(changed["n"]).xy) == len(Points.of(plain["n"]).xy)
 

@@ -15,6 +15,10 @@ from glyphvae.glyphs.glyph import Glyph
 from glyphvae.modelfile import ModelFile
 from glyphvae.sources.source import Source
 
+# The model gives these two their cursive forms in their roman boxes, where neither fits.
+WRITTEN_AS = {"т": "m"}
+_STAYS_ROMAN = "д"
+
 _LEAST_SLANT = 5  # Degrees. Less is a tilt, and no italic.
 _UPRIGHT = 0.07
 _FOOTED = "Hn"
@@ -39,7 +43,7 @@ def among(chars: str, file: ModelFile, source: Source, design: Design) -> str:
         given |= styling.sketched(generator, generator.style_of(given), lacking)
     if not is_roman({char: given[char] for char in _FOOTED}):
         return ""
-    return "".join(char for char in chars if unicodedata.category(char) == "Ll")
+    return "".join(c for c in chars if unicodedata.category(c) == "Ll" and c not in _STAYS_ROMAN)
 
 
 def is_roman(footed: Mapping[str, Glyph]) -> bool:

@@ -1,7 +1,6 @@
 """Every letter of a design that changes the given ones too. `restyling` then leans them."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -102,12 +101,15 @@ def _as_wanted(
 
 def _cursive(
     file: ModelFile, model: Source, design: Design, chars: str
-) -> tuple[Drawn, Mapping[str, Outline]]:
+) -> tuple[Drawn, dict[str, Outline]]:
     """Stood upright, so that they take the asked slant together with the others."""
     em, stemmed = model.units_per_em, [char for char in _STEMMED if char in file.charset]
     italic = replace(design, controls=replace(design.controls, slant=_CURSIVE_SLANT))
-    drawn = making.draw(file, model, italic, "".join(dict.fromkeys([*chars, *stemmed])))
+    twins = {char: twin for char, twin in cursive.WRITTEN_AS.items() if twin in file.charset}
+    names = {char: twins.get(char, char) for char in chars}
+    drawn = making.draw(file, model, italic, "".join(dict.fromkeys([*names.values(), *stemmed])))
     outlines = outlining.outlined(model, drawn, italic)
     inked = {char: outlines[char] for char in stemmed if has_ink(outlines[char].path)}
     lean = measure(inked, em).slant if inked else italic.controls.lean
-    return {c: drawn[c] for c in chars}, {c: leant(outlines[c], -lean, em) for c in chars}
+    upright = {char: leant(outlines[name], -lean, em) for char, name in names.items()}
+    return {char: drawn[name] for char, name in names.items()}, upright

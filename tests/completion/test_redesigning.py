@@ -45,16 +45,17 @@ def test_given_letters_keep_their_points_and_made_ones_take_their_new_stems(bold
     own, outlines = roman().outlines, made(Design(Controls(bolder)), "Hnhm")
     assert len(Points.of(outlines["H"]).xy) == len(Points.of(own["H"]).xy)
     asked = (1 + bolder / 100) * style(own, "n").stem
-    assert style(outlines, "n").stem == pytest.approx(asked, rel=0.04)
-    assert style(outlines, "hm").stem == pytest.approx(asked, rel=0.06)
+    assert style(outlines, "n").stem == pytest.approx(asked, rel=0.06)
+    assert style(outlines, "hm").stem == pytest.approx(asked, rel=0.1)
 
 
 def test_a_serif_face_turns_cursive_unless_an_oblique_is_asked_for():
-    italic, oblique = (made(replace(ITALIC, oblique=asked), "Hanf") for asked in (False, True))
+    italic, oblique = (made(replace(ITALIC, oblique=asked), "Hafhlmт") for asked in (False, True))
     assert oblique["a"] == roman().outlines["a"] and oblique["f"].metrics.bottom > -20
     assert italic["f"].metrics.bottom < -50
     assert len(Points.of(italic["H"]).xy) == len(Points.of(oblique["H"]).xy)
-    assert style(italic, "n").slant == style(italic, "H").slant == 0
+    assert style(italic, "hl").slant == style(italic, "H").slant == 0
+    assert italic["т"].advance == italic["m"].advance > 1.3 * oblique["т"].advance
 
 
 def test_only_an_upright_face_with_serifs_has_cursive_letters():

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glyphvae.finishing.reshaping import letters
+from glyphvae.finishing.reshaping.strokes import moves
 from glyphvae.finishing.style import measure
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import Points
-from glyphvae.glyphs.shapes import box, rectangle, runs, together
+from glyphvae.glyphs.shapes import box, polygon, rectangle, runs, together
 
 STROKES, WIDTHS = st.floats(0.5, 2), st.floats(0.7, 1.4)
 
@@ -90,3 +91,25 @@ def test_a_pitch_a_join_and_an_unknown_advance_survive_a_bold():
     bold = letters.restyled(some("Hl") | odd, 1000, 1.6, 1)
     assert box(bold["_"].path)[::2] == pytest.approx((0, bold["_"].advance), abs=1)
     assert np.isnan(bold["o"].advance) and bold["o"].path.area > 1.3 * odd["o"].path.area
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=2, max_size=12), STROKES)
+def test_any_scribble_moves_by_little_more_than_the_pen(corners, strokes):
+    pen, xy = 30 * (strokes - 1), 100.0 * np.array(corners)
+    assert abs(moves(xy, np.array([len(xy) - 1]), (pen, pen), 1)).max() <= 8 * abs(pen)
+
+
+def test_a_small_step_in_a_stem_throws_no_spike_and_no_edge_turns():
+    xy = np.array([(0, 0), (80, 0), (80, 300), (77, 301), (80, 302), (80, 700), (0, 700)], float)
+    moved = xy + moves(xy, np.array([6]), (25, 25), 1)
+    before, after = (np.diff(each @ [1, 1j]) for each in (xy, moved))
+    assert abs(np.angle(after / before)).max() < 0.05
+    assert moved[1:6, 0] == pytest.approx(np.full(5, 104), abs=6)
+
+
+def test_a_terminal_does_not_close_on_the_bar_above_it():
+    hook = [(0, 0), (500, 0), (500, 200), (420, 200), (420, 80), (80, 80), (80, 260), (500, 260)]
+    e = Outline(polygon(*hook, (500, 340), (80, 340), (80, 500), (0, 500)), 560)
+    path = reshaping(1.7).outline(e).path
+    upwards = runs(path.transform(0, 1, 1, 0, 0, 0), np.array([box(path).right - 30]))
+    assert upwards[1, 0] - upwards[0, 1] > 25

@@ -96,7 +96,7 @@ def test_a_pitch_a_join_and_an_unknown_advance_survive_a_bold():
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=2, max_size=12), STROKES)
 def test_any_scribble_moves_by_little_more_than_the_pen(corners, strokes):
     pen, xy = 30 * (strokes - 1), 100.0 * np.array(corners)
-    assert abs(moves(xy, np.array([len(xy) - 1]), (pen, pen), 1)).max() <= 8 * abs(pen)
+    assert abs(moves(xy, np.array([len(xy) - 1]), (pen, pen), 1)).max() <= 3.01 * abs(pen)
 
 
 def test_a_small_step_in_a_stem_throws_no_spike_and_no_edge_turns():

@@ -12,6 +12,7 @@ from scipy.linalg import solveh_banded
 _TURNING, _STRETCHING = 20, 0.1
 # An edge keeps this share of its length, at this cost, or it might turn inside out.
 _LEAST_LENGTH, _HOLDING = 0.3, 100
+_MITRE = 3
 _ROUNDS = 4
 _BANDS = 6
 _UPPER = np.triu_indices(4)
@@ -62,7 +63,9 @@ def offsets(
             break
         held |= crushed
         weights[3, crushed], goals[3, crushed] = _HOLDING * shortness[crushed], least[crushed]
-    return solved[unknowns[:, :2]]
+    moves = solved[unknowns[:, :2]]
+    # The tip of a long taper would otherwise run on to where its sides meet.
+    return moves / np.maximum(np.hypot(*moves.T) / (_MITRE * reach), 1)[:, None]
 
 
 def _zigzag(sizes: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from statistics import median_low
 
 import numpy as np
 
@@ -60,6 +61,10 @@ def redesigned(
     progress.begin("Tracing outlines", 0.3, 0.55)
     made = outlining.outlined(model, drawn, left_to_do)
     made |= building.own_outlines(replace(source, own=own), made)
+    if made and not (curves or design.other) and _has_a_pitch(source):
+        # Putting a letter back on its grid may have changed its advance by a pixel.
+        pitch = median_low(outline.advance for outline in made.values())
+        made = {char: outline._replace(advance=pitch) for char, outline in made.items()}
     if small:
         italic, outlines = _cursive(file, model, left_to_do, small)
         drawn, made = drawn | italic, made | outlines

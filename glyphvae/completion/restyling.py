@@ -18,8 +18,7 @@ from glyphvae.completion.rewriting import File
 from glyphvae.errors import InputError, blaming
 from glyphvae.finishing.reshaping import conventions, letters
 from glyphvae.finishing.reshaping.reshaping import leant
-from glyphvae.finishing.sharing.loops import Frame
-from glyphvae.finishing.sharing.tidying import with_extrema
+from glyphvae.finishing.sharing.tidying import with_points_at_extrema
 from glyphvae.finishing.typeface import Typeface, assemble
 from glyphvae.fontfile import original
 from glyphvae.fontfile.claims import Claims, claims_of, declare
@@ -156,8 +155,7 @@ def _leant(outline: Outline, lean: float, em: int) -> Outline:
     """A shear moves the curves' extrema, which then need points of their own."""
     if not lean:
         return outline
-    frame, (path, advance) = Frame(_USUAL_CAP_HEIGHT * em, 0), leant(outline, lean, em)
-    return Outline(frame.path([with_extrema(loop) for loop in frame.loops(path)]), advance)
+    return with_points_at_extrema(leant(outline, lean, em), _USUAL_CAP_HEIGHT * em)
 
 
 def _drawings(

@@ -13,7 +13,9 @@ from glyphvae.completion.controls import Controls
 from glyphvae.completion.design import Design
 from glyphvae.finishing.reshaping.reshaping import leant
 from glyphvae.finishing.style import measure
+from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import Points
+from glyphvae.glyphs.shapes import merged, rectangle
 from glyphvae.model import generators
 from glyphvae.sources import reading
 from glyphvae.sources.placing import seen
@@ -76,3 +78,19 @@ def test_drawings_with_no_advance_are_reshaped_and_spaced():
     assert len(Points.of(bold["n"]).xy) == len(Points.of(own["n"]).xy)
     assert bold["n"].path.area > 1.2 * own["n"].path.area
     assert 0 < bold["o"].metrics.left < bold["o"].metrics.right < bold["o"].advance
+
+
+def test_a_monospaced_pixel_font_keeps_its_pitch():
+    def pixels(*rows):
+        cells = np.argwhere(np.array([list(row) for row in rows[::-1]]) == "#") * 100
+        return Outline(merged(*(rectangle(x, y, x + 100, y + 100) for y, x in cells.tolist())), 800)
+
+    own = {
+        "A": pixels("..###..", ".##.##.", "##...##", "##...##", "#######", "##...##", "##...##"),
+        "O": pixels(".#####.", *["##...##"] * 5, ".#####."),
+        "V": pixels(*["##...##"] * 3, "###.###", ".#####.", "..###..", "...#..."),
+        "X": pixels("##...##", "##...##", ".##.##.", "..###..", ".##.##.", "##...##", "##...##"),
+    }
+    assert not redesigning.given_curves(drawings(own))
+    lighter = made(Design(Controls(-28)), "AOVXIJMW1.", drawings(own))
+    assert {round(outline.advance) for outline in lighter.values()} == {800}

@@ -215,11 +215,12 @@ def test_fitting_adds_one_member_to_any_model_and_new_weights_drop_it(preset, co
 
 def test_a_control_that_the_fonts_never_varied_in_is_refused(corpus, tmp_path):
     (tmp_path / "fonts").mkdir()
-    for path in (workshop() / "fonts").glob("*-0.ttf"):
-        shutil.copy(path, tmp_path / "fonts")
+    for path in (workshop() / "fonts").glob("0-1-0.ttf"):
+        for copy in "abcd":
+            shutil.copy(path, tmp_path / "fonts" / (copy + path.name))
     saving.save(tiny_model("paper-fc", corpus), model := tmp_path / "model.keras", {})
-    assert glyphvae.fit(tmp_path / "fonts", model) == ["bolder", "wider"]
-    with pytest.raises(InputError, match="vary too little to learn `slant`"):
+    assert glyphvae.fit(tmp_path / "fonts", model) == ["wider", "slant"]
+    with pytest.raises(InputError, match="vary too little to learn `bolder`"):
         glyphvae.complete_family(EXAMPLE, model=model)
 
 

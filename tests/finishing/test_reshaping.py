@@ -96,7 +96,7 @@ def test_a_pitch_a_join_and_an_unknown_advance_survive_a_bold():
 @given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=2, max_size=12), STROKES)
 def test_any_scribble_moves_by_little_more_than_the_pen(corners, strokes):
     pen, xy = 30 * (strokes - 1), 100.0 * np.array(corners)
-    assert abs(moves(xy, np.array([len(xy) - 1]), (pen, pen), 1)).max() <= 3.01 * abs(pen)
+    assert abs(moves(xy, np.array([len(xy) - 1]), (pen, pen), 1)).max() <= 3.51 * abs(pen)
 
 
 def test_a_small_step_in_a_stem_throws_no_spike_and_no_edge_turns():
@@ -113,3 +113,18 @@ def test_a_terminal_does_not_close_on_the_bar_above_it():
     path = reshaping(1.7).outline(e).path
     upwards = runs(path.transform(0, 1, 1, 0, 0, 0), np.array([box(path).right - 30]))
     assert upwards[1, 0] - upwards[0, 1] > 25
+
+
+def test_a_pointed_bar_draws_back_from_the_stem_that_it_nearly_touches():
+    bar = polygon((210, 300), (500, 300), (500, 380), (290, 380))
+    stencil = Outline(together(rectangle(100, 0, 180, 700), bar), 600)
+    stem, pointed = (box(c) for c in reshaping(1.7).outline(stencil).path.contours)
+    assert pointed.left - stem.right > 5 and stem.width > 125
+
+
+def test_an_ink_trap_does_not_keep_a_diagonal_thin():
+    crotch = [(330, 160), (304, 60), (296, 60), (270, 160)]
+    v = Outline(
+        polygon((250, 0), (350, 0), (600, 700), (515, 700), *crotch, (85, 700), (0, 700)), 600
+    )
+    assert np.diff(across(reshaping(1.5).outline(v))).min() > 1.35 * np.diff(across(v)).min()

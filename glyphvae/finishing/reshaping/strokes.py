@@ -71,11 +71,11 @@ def _corner_moves(
         np.minimum(growth * thickness, np.where(is_terminal, _SHARE_AT_TERMINAL, share) * gap),
         min(growth, _MOST_OF_STROKE) * thickness,
     )
-    # The edges on either side of a smooth point must move alike, or it would become a corner.
-    sharp = np.where(turn.real > _SMOOTH, 0, np.inf)
+    # Edges that meet smoothly will move alike, and a hairline cannot spare what its neighbour can.
+    sharp = np.where((turn.real > _SMOOTH) & (push < 0), 0, np.inf)
     for _ in range(2):
         most = np.minimum(most, np.minimum(most[before] + sharp, (most + sharp)[after]))
-    return offsets(edges, normals, push.clip(-most, most), after, sizes)
+    return offsets(points, normals, push.clip(-most, most), after, sizes)
 
 
 def _surroundings(

@@ -16,10 +16,12 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
 SCORED = string.ascii_letters + string.digits
+STEM_ERROR = "median stem error %"
 _CAP_PIXELS, _READING_CAP_PIXELS = 96, 32
 _HEIGHT, _WIDTH, _BASELINE = 3 * _CAP_PIXELS, 4 * _CAP_PIXELS, 2 * _CAP_PIXELS
 _SMALLEST_PART = 6
 _FLAT_FEET = "BDEFILPRTZhikmrxz"
+_STEMMED, _STEM_CAP_PIXELS, _STEM_ROW = "EFILPThimr", 700, 180
 _USUAL_HOLES = {0: set(SCORED) - set("ABDOPQRabdegopq0689"), 1: "ADOPQRabdegopq0469", 2: "BQg08"}
 _PASSAGE = (
     "Sphinx of black quartz judge my vow\n"
@@ -44,6 +46,7 @@ class Letter:
 class Measured:
     letters: dict[str, Letter]
     legibility: float
+    stems: np.ndarray
 
 
 class _SegmentCounter(BasePen):
@@ -67,7 +70,19 @@ def measure(path: Path) -> Measured:
         counter = _SegmentCounter(glyphs)
         glyphs[names.get(ord(char), ".notdef")].draw(counter)
         letters[char] = _letter(large, char, counter.count)
-    return Measured(letters, _legibility(probe.font_variant(size=_READING_CAP_PIXELS * em_per_cap)))
+    small, poster = (
+        probe.font_variant(size=pixels * em_per_cap)
+        for pixels in (_READING_CAP_PIXELS, _STEM_CAP_PIXELS)
+    )
+    return Measured(letters, _legibility(small), np.array([_stem(poster, c) for c in _STEMMED]))
+
+
+def _stem(font: ImageFont.FreeTypeFont, char: str) -> float:
+    """The ink in the first stroke that one row of pixels meets."""
+    line = Image.new("L", (4 * _STEM_CAP_PIXELS, 1))
+    ImageDraw.Draw(line).text((_STEM_CAP_PIXELS, _STEM_ROW), char, "white", font, anchor="ls")
+    ink = np.trim_zeros(np.asarray(line)[0], "f") / 255
+    return max(ink[np.logical_and.accumulate(ink > 0)].sum(), 1)
 
 
 def _letter(font: ImageFont.FreeTypeFont, char: str, segments: int) -> Letter:
@@ -132,6 +147,7 @@ def compare(made: Measured, real: Measured, given: str) -> dict[str, float]:
         ],
         "legibility gap": (real.legibility - made.legibility) / 100,
         "stroke error %": abs(stroke(made) / stroke(real) - 1),
+        STEM_ERROR: abs(made.stems / real.stems - 1)[[char not in given for char in _STEMMED]],
         "advance error %": [abs(a.advance / max(b.advance, 1) - 1) for a, b in pairs.values()],
         "extra foot spread %": max(0, feet(made) - feet(real)),
     }

@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from font_measures import compare, measure, overlap
+from font_measures import STEM_ERROR, compare, measure, overlap
 from held_out import held_out_fonts, keep_only
 from tqdm import tqdm
 
@@ -41,7 +41,9 @@ def main() -> None:
                     scores[given, group].append(figures)
     print("| given | fonts |", " | ".join(figures), "|\n|" + " --- |" * (2 + len(figures)))
     for (given, group), rows in sorted(scores.items(), key=lambda s: (len(s[0][0]), s[0][1])):
-        means = (f"{np.mean([row[name] for row in rows]):.2f}" for name in figures)
+        # A row of pixels that meets a serif or a bar in only one font is out by many times.
+        averages = {name: np.median if name == STEM_ERROR else np.mean for name in figures}
+        means = (f"{how([row[name] for row in rows]):.2f}" for name, how in averages.items())
         print(f"| {given} | {group} ({len(rows)}) |", " | ".join(means), "|")
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from glyphvae.finishing.sharing.loops import Frame, following, is_line, tangents
 from glyphvae.finishing.sharing.share import shared
-from glyphvae.finishing.sharing.tidying import tidied, with_points_at_extrema
+from glyphvae.finishing.sharing.tidying import with_points_at_extrema
 from glyphvae.glyphs.glyph import Glyph
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import merged, moved, polygon, rectangle, runs, slanted
@@ -176,11 +176,24 @@ def test_a_lumpy_dot_becomes_a_circle():
     assert path.area == pytest.approx(np.pi * (top - bottom) ** 2 / 4, rel=1e-3)
 
 
-def test_a_hand_keeps_its_uneven_stems():
+def hand():
     strokes = [moved(slanted(stem(0, 85), lean), x) for x, lean in ((0, -0.06), (420, 0.05))]
-    hand = {"H": letter(*strokes, bar(330, 70, 460)), "l": letter(slanted(stem(0, 70), 0.1))}
+    return {"H": letter(*strokes, bar(330, 70, 460)), "l": letter(slanted(stem(0, 70), 0.1))}
+
+
+def test_a_hand_keeps_its_uneven_stems():
     made = {"I": letter(slanted(stem(0, 78), 0.03))}
-    assert shared(hand, made, 1000)["I"].path.bounds == pytest.approx(made["I"].path.bounds)
+    assert shared(hand(), made, 1000)["I"].path.bounds == pytest.approx(made["I"].path.bounds)
+
+
+def test_a_round_pen_leaves_no_corners():
+    pen = {char: letter(rounded(outline.path, 30)) for char, outline in hand().items()}
+    made = letter(polygon((0, 0), (400, 10), (410, 120), (130, 140), (150, 700), (20, 690)))
+    (loop,) = Frame(1, 0).loops(shared(pen, {"L": made}, 1000)["L"].path)
+    leaving, arriving = tangents(loop)
+    turns = np.angle(following(leaving) / arriving)
+    assert turns.max() < 0.01
+    assert turns.min() < -1
 
 
 def test_tidying_removes_a_kink_and_a_scrap_and_puts_points_at_extrema():
@@ -191,7 +204,7 @@ def test_tidying_removes_a_kink_and_a_scrap_and_puts_points_at_extrema():
     path.lineTo(300, 600)
     path.lineTo(0, 600)
     path.close()
-    (loop,) = Frame(1, 0).loops(tidied(Outline(path, 600), CAP).path)
+    (loop,) = Frame(1, 0).loops(shared(hand(), {"D": Outline(path, 600)}, 1000)["D"].path)
     leaving, arriving = tangents(loop)
     turns = abs(np.angle(following(leaving) / arriving))
     assert abs(loop[:, 3] - loop[:, 0]).min() > 100

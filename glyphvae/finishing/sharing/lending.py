@@ -13,15 +13,19 @@ Letters = Mapping[str, list[Loop]]
 
 # The shortest line that has ports, and the tallest that a part may pass.
 _GIVEN_LINES, _MADE_LINES = (0.02, 0.4), (0.06, 0.25)
-_REFLECTIONS = 4
-_MIRRORED = 0.0015  # What it costs, as a mean miss, to borrow from a letter's reflection.
+# What it costs, as a mean miss, to borrow from a letter as it is, mirrored, turned and upside down.
+_REFLECTION_COSTS = [0, 0.003, 0.004, 0.005]
+_OTHER_CASE = 0.003
+# A part in its own place, in a letter of its own case, is the likeliest to be meant.
+_IN_PLACE = 1.6
 # Mean misses. A serif or a terminal brings both its sides. An arch brings only one, so it must fit
 # well within a hairline, and better still if it comes from the other case.
-_END_MISS, _ARCH_MISS, _FOREIGN_MISS, _SHARE_OF_HAIRLINE = 0.016, 0.012, 0.004, 0.2
+_END_MISS, _ARCH_MISS, _LEAST_MISS, _SHARE_OF_HAIRLINE = 0.016, 0.012, 0.004, 0.15
 _SHARE_OF_LENGTH = 0.025
-_WORST_OVER_MEAN, _ALWAYS_NEAR = 2.8, 0.02
+_WORST_OVER_MEAN = 3
 # A serif or a terminal is small, or else doubles back and is not as long as a bowl.
 _SMALL, _DOUBLING, _LONGEST_END = 0.15, 0.45, 1.4
+_CROTCH = 0.02  # Twice the area of the most paper that an end may enclose.
 _SMOOTH, _SHARP = 0.1, 0.4
 _MOST_SLIDE = 0.35  # Of a smooth port, as a share of the curve beyond it.
 
@@ -37,11 +41,17 @@ def with_parts_lent(
     theirs, ours = parts_of(lenders, *_GIVEN_LINES), parts_of(loops, *_MADE_LINES)
     found = matches(ours, theirs, np.array(costs))
     ours, theirs = ours.take(found.made), theirs.take(found.given)
-    is_kin = _cases(made)[ours.loop] == _cases(given).repeat(_REFLECTIONS)[theirs.loop]
+    is_kin = _cases(made)[ours.loop] == _cases(given).repeat(len(_REFLECTION_COSTS))[theirs.loop]
     allowed = _allowed_misses(ours, theirs, is_kin, hairline)
-    is_near = found.worst < np.maximum(_WORST_OVER_MEAN * allowed, _ALWAYS_NEAR)
+    is_in_place = (
+        is_kin & (np.array(costs)[theirs.loop] == 0) & (abs(found.shifts[:, 0].imag) < 1e-3)
+    )
+    allowed *= np.where(
+        is_in_place & (ours.lines.max(axis=1) > _SMALL) & (ours.turn == 1), _IN_PLACE, 1
+    )
+    is_near = found.worst < _WORST_OVER_MEAN * allowed
     fits = np.flatnonzero((found.miss < allowed) & is_near)
-    gains = (ours.length + _SMALL) * (2 * _END_MISS - found.cost)
+    gains = (ours.length + _SMALL) * (3 * _END_MISS - found.cost - _OTHER_CASE * ~is_kin)
     splices = [_Splice(loop) for loop in loops]
     for row in fits[np.argsort(-gains[fits], kind="stable")].tolist():
         splice, start, stop = splices[ours.loop[row]], int(ours.start[row]), int(ours.stop[row])
@@ -61,11 +71,13 @@ def _allowed_misses(made: Parts, given: Parts, is_kin: np.ndarray, hairline: flo
     spans = abs(made.samples[:, -1] - made.samples[:, 0])
     is_end = (spans < np.maximum(_DOUBLING * made.length, _SMALL)) & (made.length < _LONGEST_END)
     is_end &= (made.lines.min(axis=1) > 0) & (made.lines.max(axis=1) > _SMALL)
-    one_sided = np.clip(_SHARE_OF_HAIRLINE * hairline, _FOREIGN_MISS, _ARCH_MISS)
+    around = made.samples - made.samples[:, :1]
+    is_end &= (around[:, 1:] * around[:, :-1].conj()).imag.sum(axis=1) > -_CROTCH
+    one_sided = min(_SHARE_OF_HAIRLINE * hairline, _ARCH_MISS) or _LEAST_MISS
     # The model rounds the small corners of serifs, but not those where an arch leaves its stem.
     gains_corner = ((made.bends < _SMOOTH) & (given.bends > _SHARP)).any(axis=1)
-    allowed = np.select([is_end, gains_corner, is_kin], [_END_MISS, 0, one_sided], _FOREIGN_MISS)
-    return np.minimum(allowed, _FOREIGN_MISS + _SHARE_OF_LENGTH * made.length)
+    allowed = np.select([is_end, gains_corner, is_kin], [_END_MISS, 0, one_sided], one_sided / 3)
+    return np.minimum(allowed, _LEAST_MISS + _SHARE_OF_LENGTH * made.length)
 
 
 def _reflections(given: Letters, x_height: float) -> tuple[list[Loop], list[float]]:
@@ -76,7 +88,7 @@ def _reflections(given: Letters, x_height: float) -> tuple[list[Loop], list[floa
         for loop in glyph:
             mirrored = -loop.conj()[::-1, ::-1]
             loops += [loop, mirrored, body - loop, body - mirrored]
-            costs += [0, _MIRRORED, _MIRRORED, 1.5 * _MIRRORED]
+            costs += _REFLECTION_COSTS
     return loops, costs
 
 

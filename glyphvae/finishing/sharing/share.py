@@ -1,19 +1,18 @@
 """The steps of sharing, in order."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import partial
 
-import numpy as np
-
+from glyphvae.finishing.sharing.corners import rounded, rounding_radius, sharp_sides, sharpened
 from glyphvae.finishing.sharing.lending import with_parts_lent
 from glyphvae.finishing.sharing.loops import Frame, Loop
 from glyphvae.finishing.sharing.proportions import Letter, spaced, widened
 from glyphvae.finishing.sharing.regularity import regular_slants
-from glyphvae.finishing.sharing.sharpening import sharp_sides, sharpened
+from glyphvae.finishing.sharing.soundness import is_sound
 from glyphvae.finishing.sharing.stems import evened, hairline
 from glyphvae.finishing.sharing.straightening import Slack, straightened
 from glyphvae.finishing.sharing.tidying import (
     as_dot,
-    tidied,
     with_extrema,
     without_kinks,
     without_scraps,
@@ -33,7 +32,6 @@ _SLACKS |= dict.fromkeys("KMNZkz14" + "ЖИЙжиймк" + "Σκ" + "Æ<>", Slac
 _LETTER, _SIGN = Slack(0.12), Slack()
 # A serif's cupped foot is level enough to be measured, but is lent as it is.
 _MEASURED, _LENT = Slack(), Slack(0.05, level=0)
-_MOST_GROWTH, _MOST_REACH = 1.7, 0.15
 
 
 def shared(
@@ -49,73 +47,88 @@ def shared(
         return dict(made)
     style = measure(inked | {c: o for c, o in given.items() if o.advance > 0}, units_per_em)
     slants = regular_slants(given, inked, style.slant)
-    if slants is None:
-        return {**made, **{char: tidied(o, style.cap_height) for char, o in inked.items()}}
+    lenders = {char: o for char, o in given.items() if len(o.path.verbs) <= _MOST_SEGMENTS}
+    sharing = _Sharing(lenders, style, slants)
+    traced = sharing.letters(inked)
+    drafts = sharing.ruled(traced, chosen) if slants else []
 
-    given = {char: o for char, o in given.items() if len(o.path.verbs) <= _MOST_SEGMENTS}
-    frames = {char: Frame(style.cap_height, slants[char.islower()]) for char in inked | given}
-    theirs, ours = (
-        {c: Letter(frames[c].loops(o.path), o.advance / style.cap_height) for c, o in font.items()}
-        for font in (given, inked)
-    )
-    free = {char for char in ours if char.isalnum() and char not in chosen}
-    drafts = _drafts(theirs, ours, free, frames, style)
-    return dict(made) | {
-        char: _first_sound([each[char] for each in drafts if char in each], outline, frames[char])
-        for char, outline in inked.items()
-    }
+    def attempts(char: str) -> Iterator[Letter]:
+        """From the most changed to the least, which is all that a hand gets."""
+        yield from (draft[char] for draft in drafts if char in draft)
+        loops, advance = traced[char]
+        yield Letter([sharing.smoothed(char, without_scraps(loop)) for loop in loops], advance)
+
+    def first_sound(char: str) -> Outline:
+        frame = sharing.frame(char)
+        for loops, advance in attempts(char):
+            path = merged(frame.path([with_extrema(frame.leant(loop)) for loop in loops]))
+            if is_sound(path, inked[char].path, frame.size, sharing.hairline):
+                return Outline(path, advance * frame.size)
+        return inked[char]
+
+    return dict(made) | {char: first_sound(char) for char in inked}
 
 
-def _drafts(
-    given: Letters, made: Letters, free: Container[str], frames: Mapping[str, Frame], style: Style
-) -> tuple[Letters, Letters]:
-    """With lent parts and without. Only `free` characters take parts, widths and side bearings."""
-    made, x_height = dict(made), style.x_height / style.cap_height
+class _Sharing:
+    """What has been measured on the given letters. `slants` is None for an irregular design."""
 
-    def by_case(step: Callable[[Letters, Letters, float], Letters]) -> None:
-        for is_case, body in ((str.isupper, 1), (str.islower, x_height)):
-            models = {c: each for c, each in given.items() if is_case(c) and each.advance > 0}
-            letters = {c: each for c, each in made.items() if is_case(c) and c in free}
-            if models and letters and style.may_widen:
-                made.update(step(models, letters, body))
+    def __init__(self, given: Font, style: Style, slants: Mapping[bool, float] | None) -> None:
+        self._style, self._slants = style, slants
+        self._x_height = style.x_height / style.cap_height
+        self._given = self.letters(given)
+        self._measured = _each(self._given, lambda _, loop: straightened(loop, _MEASURED))
+        self.hairline = hairline(self._measured)
+        loops = [loop for letter in self._given.values() for loop in letter.loops]
+        self._sharp_sides, self._radius = sharp_sides(loops, self.hairline), rounding_radius(loops)
 
-    def redrawn(loops: Mapping[str, list[Loop]]) -> Letters:
-        return {char: made[char]._replace(loops=each) for char, each in loops.items()}
+    def frame(self, char: str) -> Frame:
+        return Frame(self._style.cap_height, self._slants[char.islower()] if self._slants else 0)
 
-    def ruled(char: str, loop: Loop) -> Loop:
-        if sides and char.isalnum():
-            loop = sharpened(loop, sides, thinnest)
+    def letters(self, font: Font) -> Letters:
+        return {
+            char: Letter(self.frame(char).loops(path), advance / self._style.cap_height)
+            for char, (path, advance) in font.items()
+        }
+
+    def ruled(self, made: Letters, chosen: Container[str]) -> list[Letters]:
+        """With lent parts, and without."""
+        made = _redrawn(made, evened(self._measured, _each(made, self._straightened)))
+        free = [char for char in made if char.isalnum() and char not in chosen]
+        made |= self._by_case(widened, made, free)
+        made = _redrawn(made, _each(made, self.smoothed))
+        made |= self._by_case(partial(spaced, is_upright=not self._style.slant), made, free)
+        lenders = _each(self._given, lambda _, loop: straightened(loop, _LENT))
+        borrowers = {char: made[char].loops for char in free}
+        lent = with_parts_lent(lenders, borrowers, self._x_height, self.hairline)
+        return [_redrawn(made, lent), made]
+
+    def smoothed(self, char: str, loop: Loop) -> Loop:
+        frame = self.frame(char)
+        loop = without_kinks(frame.leant(loop))
+        loop = as_dot(loop) if self._slants else loop
+        return frame.upright(without_scraps(rounded(loop, self._radius)) if self._radius else loop)
+
+    def _straightened(self, char: str, loop: Loop) -> Loop:
+        if self._sharp_sides and char.isalnum():
+            loop = sharpened(loop, self._sharp_sides, self.hairline)
         slack = _SLACKS.get(char, _LETTER if char.isalpha() else _SIGN)
         return straightened(without_scraps(loop), slack)
 
-    def smoothed(char: str, loop: Loop) -> Loop:
-        return frames[char].upright(as_dot(without_kinks(frames[char].leant(loop))))
-
-    measured = _each(given, lambda _, loop: straightened(loop, _MEASURED))
-    thinnest = hairline(measured)
-    sides = sharp_sides((loop for each in given.values() for loop in each.loops), thinnest)
-    made = redrawn(evened(measured, _each(made, ruled)))
-    by_case(widened)
-    made = redrawn(_each(made, smoothed))
-    by_case(lambda models, letters, body: spaced(models, letters, body, not style.slant))
-    lenders = _each(given, lambda _, loop: straightened(loop, _LENT))
-    borrowers = {char: letter.loops for char, letter in made.items() if char in free}
-    return redrawn(with_parts_lent(lenders, borrowers, x_height, thinnest)), made
+    def _by_case(
+        self, step: Callable[[Letters, Letters, float], Letters], made: Letters, chars: list[str]
+    ) -> Letters:
+        changed: Letters = {}
+        for is_case, body in ((str.isupper, 1), (str.islower, self._x_height)):
+            models = {c: each for c, each in self._given.items() if is_case(c) and each.advance > 0}
+            letters = {char: made[char] for char in chars if is_case(char)}
+            if models and letters and self._style.may_widen:
+                changed |= step(models, letters, body)
+        return changed
 
 
 def _each(letters: Letters, step: Callable[[str, Loop], Loop]) -> dict[str, list[Loop]]:
     return {char: [step(char, loop) for loop in each.loops] for char, each in letters.items()}
 
 
-def _first_sound(drafts: list[Letter], traced: Outline, frame: Frame) -> Outline:
-    """Strokes that have come to touch or to cross would close a counter or leave a speck."""
-    for loops, advance in drafts:
-        path = merged(frame.path([with_extrema(frame.leant(loop)) for loop in loops]))
-        if (
-            len(path) == len(traced.path)
-            and 1 / _MOST_GROWTH < path.area / traced.path.area < _MOST_GROWTH
-            and np.abs(np.subtract(path.bounds, traced.path.bounds)).max()
-            < _MOST_REACH * frame.size
-        ):
-            return Outline(path, advance * frame.size)
-    return traced
+def _redrawn(letters: Letters, loops: Mapping[str, list[Loop]]) -> Letters:
+    return {char: letters[char]._replace(loops=each) for char, each in loops.items()}

@@ -19,7 +19,6 @@ from glyphvae.finishing.sharing.loops import (
     with_nodes_moved,
 )
 from glyphvae.glyphs.outline import Outline
-from glyphvae.glyphs.shapes import merged
 
 _SCRAP = 0.012
 _KINK = 0.3  # In radians. A sharper turn is a corner.
@@ -27,14 +26,6 @@ _NEARLY_ON_AXIS = 0.08
 _LEAST_BULGE = 0.0015
 _LARGEST_DOT, _LUMPY, _NEARLY_ROUND = 0.4, 0.05, 0.1
 _CIRCLE = np.outer([1, 1j, -1, -1j], [1, 1 + 0.5523j, 0.5523 + 1j, 1j])
-
-
-def tidied(outline: Outline, cap_height: float) -> Outline:
-    """Nothing moves by more than a hundredth of the cap height, so a hand stays as it was."""
-    frame = Frame(cap_height, 0)
-    loops = [with_extrema(without_kinks(without_scraps(p))) for p in frame.loops(outline.path)]
-    path = merged(frame.path(loops))
-    return outline._replace(path=path) if len(path) == len(outline.path) else outline
 
 
 def with_points_at_extrema(outline: Outline, cap_height: float) -> Outline:

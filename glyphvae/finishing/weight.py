@@ -9,7 +9,7 @@ import numpy as np
 from glyphvae.finishing.reshaping.strokes import moves
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.points import Points
-from glyphvae.glyphs.shapes import chords, has_ink
+from glyphvae.glyphs.shapes import chords, has_ink, merged
 
 # How much thicker than its font's average a character's stroke measures, in percent: the medians
 # over a quarter of the shipped model's training fonts.
@@ -82,6 +82,9 @@ def _thickened(outline: Outline, growth: float, half_stroke: float) -> Outline:
     points, pen = Points.of(outline), growth * half_stroke
     shifts = moves(points.xy, points.ends, (pen, pen), 0.6 * abs(growth))
     path = points._replace(xy=points.xy + shifts).outline.path
+    # A hairline's sides may cross, or a narrow gap close.
+    if len(merged(path)) != len(outline.path):
+        return outline
     before, after = outline.metrics, Outline(path, 0).metrics
     scale = before.height / after.height
     return outline._replace(

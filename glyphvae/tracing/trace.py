@@ -7,6 +7,7 @@ import numpy as np
 import pathops
 from fontTools.misc.transform import Transform
 
+from glyphvae import progress
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics
 from glyphvae.glyphs.outline import Outline
 from glyphvae.glyphs.shapes import merged
@@ -30,7 +31,7 @@ def trace(glyph: Glyph | Field, units_per_em: int) -> Outline:
 def trace_each(glyphs: Iterable[Glyph | Field], units_per_em: int) -> list[Outline]:
     """`trace` for each glyph. Fitting all their curves together takes a third of the time."""
     glyphs = [g._replace(metrics=Metrics(*map(float, g.metrics))) for g in glyphs]
-    drafts = [_draft(glyph, units_per_em) for glyph in glyphs]
+    drafts = [_draft(glyph, units_per_em) for glyph in progress.counted(glyphs)]
     fitted = iter(fit_spans([span for spans, _ in drafts for loop in spans for span in loop]))
     outlines = []
     for (cells, metrics), (spans, to_font) in zip(glyphs, drafts, strict=True):

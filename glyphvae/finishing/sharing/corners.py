@@ -88,25 +88,16 @@ def rounded(loop: Loop, radius: float) -> Loop:
     bends = [bend for bend in _bends(loop, radius / 3) if _KINK < bend.turn < _STROKE_END]
     if not bends:
         return loop
-    laps = np.concatenate([loop, loop])
-    along = np.append(0, abs(np.diff(sampled(laps))).cumsum())
+    along = np.append(0, abs(np.diff(sampled(np.concatenate([loop, loop])))).cumsum())
     firsts, lasts = along[np.array([bend[:2] for bend in bends]).T]
     gaps = np.append(firsts[1:], firsts[0] + along[-1] / 2) - lasts
     cut = np.minimum(radius, 0.499 * gaps)
-    places = _places(laps, along, np.array([lasts + cut, lasts + gaps - cut]))
+    places = np.interp([lasts + cut, lasts + gaps - cut], along, np.arange(len(along)) / CHORDS)
     sides = [between(loop, start, stop) for start, stop in places.T.tolist()]
     if not all(map(len, sides)):
         return loop
     arcs = (_arc(side, onward) for side, onward in zip(sides, [*sides[1:], sides[0]], strict=True))
     return np.concatenate([piece for pair in zip(sides, arcs, strict=True) for piece in pair])
-
-
-def _places(segments: Loop, along: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    """Where so much of the outline has been travelled. Points are sampled unevenly on a line."""
-    places = np.interp(distances, along, np.arange(len(along)) / CHORDS)
-    nodes = along[::CHORDS]
-    on_lines = np.interp(distances, nodes, np.arange(len(nodes)))
-    return np.where(is_line(segments).take(places.astype(int), mode="clip"), on_lines, places)
 
 
 def _arc(side: Loop, onward: Loop) -> Loop:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 
+from glyphvae import progress
 from glyphvae.finishing.sharing.corners import rounded, rounding_radius, sharp_sides, sharpened
 from glyphvae.finishing.sharing.lending import with_parts_lent
 from glyphvae.finishing.sharing.loops import Frame, Loop
@@ -66,7 +67,7 @@ def shared(
                 return Outline(path, advance * frame.size)
         return inked[char]
 
-    return dict(made) | {char: first_sound(char) for char in inked}
+    return dict(made) | {char: first_sound(char) for char in progress.counted(inked)}
 
 
 class _Sharing:
@@ -127,7 +128,7 @@ class _Sharing:
 
 
 def _each(letters: Letters, step: Callable[[str, Loop], Loop]) -> dict[str, list[Loop]]:
-    return {char: [step(char, loop) for loop in each.loops] for char, each in letters.items()}
+    return {c: [step(c, loop) for loop in letters[c].loops] for c in progress.counted(letters)}
 
 
 def _redrawn(letters: Letters, loops: Mapping[str, list[Loop]]) -> Letters:

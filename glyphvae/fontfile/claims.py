@@ -52,10 +52,10 @@ class Claims(NamedTuple):
         """The name decides, since a Thin often has the class 250 for the sake of old Windows."""
         if named := weight_named(self.style):
             return self._replace(weight=named)
-        if self.style not in ("Regular", "Italic"):
+        if self.is_bold and self.style not in ("Regular", "Italic"):
             return self
-        regular = self._replace(weight=400)
-        return regular.at_weight(self.weight) if self.is_bold else regular
+        # Book, Roman and the like become the Regular that applications look for.
+        return self._replace(weight=0).at_weight(self.weight if self.is_bold else 400)
 
     def mixed(self, other: "Claims", share: float) -> "Claims":
         weight, width, angle = (

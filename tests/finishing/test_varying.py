@@ -90,3 +90,16 @@ def test_components_follow_their_letter_and_keep_clear_of_it():
     assert offset(after) == pytest.approx(offset(before), abs=3)
     assert after.outline("ó").advance == after.outline("o").advance > before.outline("o").advance
     assert not crossings(segments(Points.of(after.outline("ľ"))))
+
+
+def test_a_mark_that_sat_on_an_anchor_still_does():
+    glyphs = {char: Shape(Points.of(alphabet()[char])) for char in "Hnl"}
+    seat, foot = (280, 530), (120, 560)
+    glyphs["o"] = Shape(Points.of(alphabet()["o"]), anchors=(seat,))
+    glyphs["´"] = Shape(Points.of(alphabet()["´"]), anchors=(foot,))
+    blank = Points.of(Outline(pathops.Path(), alphabet()["o"].advance))
+    glyphs["ó"] = Shape(blank, (Part("o", Identity), Part("´", Offset(*np.subtract(seat, foot)))))
+    master = Master(Shapes(glyphs, {char: char for char in glyphs}), None, 1.8, 1000)
+    mark = master.shapes.glyphs["ó"].parts[1].transform
+    placed = mark.transformPoint(master.follow("´", foot))
+    assert placed == pytest.approx(master.follow("o", seat), abs=1)

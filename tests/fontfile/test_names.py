@@ -99,3 +99,19 @@ def test_a_family_s_members_share_an_underline_and_differ_in_unique_id():
     assert regular["post"].underlineThickness == bold["post"].underlineThickness
     assert [naming.read_name(font, 6) for font in (regular, bold)] == ["Kin-Regular", "Kin-Bold"]
     assert naming.read_name(regular, 3) != naming.read_name(bold, 3)
+
+
+@pytest.mark.parametrize(
+    ("weight", "style", "expected"),
+    [
+        (250, "Thin", (100, "Thin")),
+        (275, "Extra Light Italic", (200, "Extra Light Italic")),
+        (400, "Book", (400, "Regular")),
+        (500, "Italic", (400, "Italic")),
+        (900, "Regular", (900, "Black")),
+        (800, "Heavy", (800, "Heavy")),
+    ],
+)
+def test_a_name_and_a_weight_class_are_made_to_agree(weight, style, expected):
+    claims = Claims(weight, style=style).consistent()
+    assert (claims.weight, claims.style) == expected

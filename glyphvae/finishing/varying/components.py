@@ -1,8 +1,10 @@
 """Where a glyph's components go once they have changed their weight."""
 
+import numpy as np
+from fontTools.misc.transform import Offset
 from pathops import Path
 
-from glyphvae.finishing.reshaping.following import Redrawn, carried, touch
+from glyphvae.finishing.reshaping.following import Point, Redrawn, carried, followed, touch
 from glyphvae.finishing.reshaping.reshaping import Reshaping
 from glyphvae.finishing.varying.shapes import Part, Shape, Shapes
 from glyphvae.glyphs.outline import Outline
@@ -11,7 +13,7 @@ from glyphvae.glyphs.shapes import Box, box, has_ink, moved, together
 
 _CLEARANCE, _NUDGE = 0.004, 0.008  # In ems.
 _MOST_NUDGES = 30
-_WAYS = (1j, -1j, 1, -1)
+_WAYS = (-1j, 1j, -1, 1)
 
 
 def recomposed(
@@ -19,35 +21,46 @@ def recomposed(
 ) -> Shape:
     """`own` has the glyph's own points in the new weight, and the advance that would suit it."""
     parts: list[Part] = []
-    placed: list[tuple[Path, Path]] = []
+    placed = [(old.points.outline.path, own.outline.path)] if len(own.xy) else []
+    seats: dict[Point, complex] = {}
     advance = own.advance
-    if len(own.xy):
-        placed.append((old.points.outline.path, own.outline.path))
     for part in old.parts:
         was, now = before.placed(part), after.placed(part)
         widths = [shapes.glyphs[part.name].points.advance for shapes in (before, after)]
         if not placed and widths[0] == old.points.advance:
             advance = widths[1]
         if not has_ink(was) or not has_ink(now):
-            x, y = 0.0, 0.0
+            parts.append(part)
+            continue
+        anchors = _anchors(part, before, after, reshaping)
+        if shared := sorted(anchors.keys() & seats.keys()):
+            shift = seats[shared[0]] - anchors[shared[0]]
         elif bearer := _bearer(was, placed):
-            x, y = carried(_redrawn(was, now), _redrawn(*bearer), reshaping)
+            shift = complex(*carried(_redrawn(was, now), _redrawn(*bearer), reshaping))
         elif not placed and part.transform[:5] == (1, 0, 0, 1, 0):
-            x, y = 0, 0
+            shift = 0
         else:
             growth = advance / old.points.advance if old.points.advance else reshaping.widening
-            x, y = box(was).centre * growth - box(now).centre, 0
-        x, y = _clear_of(placed, was, now, complex(round(x), round(y)), reshaping.em)
-        parts.append(
-            part._replace(
-                transform=part.transform._replace(
-                    dx=part.transform.dx + x, dy=part.transform.dy + y
-                )
-            )
-        )
-        if has_ink(was) and has_ink(now):
-            placed.append((was, moved(now, x, y)))
+            shift = box(was).centre * growth - box(now).centre
+        shift = _clear_of(placed, was, now, shift, reshaping.em)
+        x, y = round(shift.real), round(shift.imag)
+        parts.append(Part(part.name, Offset(x, y).transform(part.transform)))
+        placed.append((was, moved(now, x, y)))
+        seats |= {place: new + complex(x, y) for place, new in anchors.items()}
     return Shape(own._replace(advance=advance), tuple(parts))
+
+
+def _anchors(
+    part: Part, before: Shapes, after: Shapes, reshaping: Reshaping
+) -> dict[Point, complex]:
+    """Where each of a part's anchors was, and where it is before the part is moved."""
+    glyph, place = Redrawn(before.outline(part.name), after.outline(part.name)), part.transform
+    return {
+        place.transformPoint(anchor): complex(
+            *place.transformPoint(np.rint(followed(anchor, glyph, reshaping)))
+        )
+        for anchor in before.glyphs[part.name].anchors
+    }
 
 
 def _redrawn(was: Path, now: Path) -> Redrawn:
@@ -74,7 +87,7 @@ def _bearer(mark: Path, placed: list[tuple[Path, Path]]) -> tuple[Path, Path] | 
 
 def _clear_of(
     placed: list[tuple[Path, Path]], was: Path, now: Path, shift: complex, em: int
-) -> tuple[int, int]:
+) -> complex:
     """Backs a part away from those that it would newly run into."""
     if placed and has_ink(was) and has_ink(now):
         old, new = (together(*paths) for paths in zip(*placed, strict=True))
@@ -85,11 +98,12 @@ def _clear_of(
 
         if not is_clear(shift) and not touch(was, old):
             steps = [nudges * _NUDGE * em for nudges in range(1, _MOST_NUDGES)]
-            # The way in which they were nearest, so that they stay apart in between too.
+            # First the way in which they were nearest, so that they stay apart in between too.
             towards = (way for step in steps for way in _WAYS if _touches(was, step * way, old))
-            way = next(towards, -1j)
-            shift = next(filter(is_clear, (shift - step * way for step in steps)), shift)
-    return round(shift.real), round(shift.imag)
+            ways = dict.fromkeys([next(towards, -1j), *_WAYS])
+            tried = (shift - step * way for way in ways for step in steps)
+            shift = next(filter(is_clear, tried), shift)
+    return shift
 
 
 def _touches(path: Path, shift: complex, other: Path) -> bool:

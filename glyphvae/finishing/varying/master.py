@@ -42,14 +42,13 @@ class Master:
         self._default, self.target = default, target
         self._chars = {name: char for char, name in sorted(default.names.items(), reverse=True)}
         self.reshaping = self._measured(factor, em)
+        self._reach = reach if self.target else 1
         self.overlapping: set[str] = set()
         self._glyphs: dict[str, Shape] = {}
         self.shapes = Shapes(self._glyphs, default.names)
         self._own: dict[str, Points] = {}
         for names in progress.counted(list(self._batches())):
-            fits = fitting.fitted(
-                [self._job(name) for name in names], self.reshaping, reach if self.target else 1
-            )
+            fits = fitting.fitted([self._job(name) for name in names], self.reshaping, self._reach)
             self._own |= {name: fit.points for name, fit in zip(names, fits, strict=True)}
             self.overlapping |= {n for n, fit in zip(names, fits, strict=True) if fit.overlaps}
         self._keep_cells()
@@ -69,7 +68,7 @@ class Master:
         name = self.target.names.get(self._chars.get(name, ""), name)
         if name not in self.target.glyphs:
             return None
-        points, parts = self.target.glyphs[name]
+        points, parts, _ = self.target.glyphs[name]
         return Points.of(self.target.outline(name)) if parts else points
 
     def _measured(self, factor: float, em: int) -> Reshaping:
@@ -90,7 +89,7 @@ class Master:
 
     def _batches(self) -> Iterator[list[str]]:
         names, count = [], 0
-        for name, (points, _) in self._default.glyphs.items():
+        for name, (points, *_) in self._default.glyphs.items():
             if len(points.xy):
                 names.append(name)
                 count += len(points.xy)
@@ -101,10 +100,9 @@ class Master:
             yield names
 
     def _job(self, name: str) -> fitting.Job:
-        glyph, parts = self._default.glyphs[name]
+        glyph, parts, _ = self._default.glyphs[name]
         heights = held_heights(glyph, self._chars.get(name), self.reshaping)
-        # A combining mark may stand anywhere, since its anchors place it.
-        other = self._counterpart(name) if glyph.advance and not parts else None
+        other = None if parts else self._counterpart(name)
         target = other if other and len(other.xy) > 2 else None
         if target and _has_the_same_points(glyph, target):
             return fitting.Job(glyph, target, None, heights)
@@ -123,19 +121,21 @@ class Master:
             shift = round((advance - points.advance) / 2)
             self._own[name] = points._replace(xy=points.xy + [shift, 0], advance=advance)
 
+    def _advance(self, name: str) -> float:
+        """Of a glyph that has no points of its own."""
+        old = self._default.glyphs[name].points.advance
+        if self.reshaping.cells or not (other := self._counterpart(name)):
+            return self.reshaping.advance(old, False)
+        return old + self._reach * (other.advance - old)
+
     def _assemble(self, name: str) -> None:
         if name in self._glyphs:
             return
         old = self._default.glyphs[name]
         for part in old.parts:
             self._assemble(part.name)
-        if name in self._own:
-            points = self._own[name]
-        elif (other := self._counterpart(name)) and not self.reshaping.cells and old.points.advance:
-            points = old.points._replace(advance=other.advance)
-        else:
-            points = old.points._replace(advance=self.reshaping.advance(old.points.advance, False))
-        new = Shape(points._replace(advance=round(points.advance)))
+        points = self._own.get(name) or old.points._replace(advance=self._advance(name))
+        new = Shape(points._replace(advance=round(points.advance) if old.points.advance else 0))
         if old.parts:
             new = recomposed(old, new.points, self._default, self.shapes, self.reshaping)
         self._glyphs[name] = new

@@ -17,8 +17,11 @@ class Part(NamedTuple):
 
 
 class Shape(NamedTuple):
+    """Parts whose `anchors` meet are attached there."""
+
     points: Points
     parts: tuple[Part, ...] = ()
+    anchors: tuple[tuple[float, float], ...] = ()
 
 
 class Shapes:
@@ -31,7 +34,7 @@ class Shapes:
     def outline(self, name: str) -> Outline:
         """With its parts drawn in."""
         if name not in self._outlines:
-            points, parts = self.glyphs[name]
+            points, parts, _ = self.glyphs[name]
             paths = [self.placed(part) for part in parts]
             self._outlines[name] = Outline(together(points.outline.path, *paths), points.advance)
         return self._outlines[name]

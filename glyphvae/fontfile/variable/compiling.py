@@ -13,7 +13,7 @@ from glyphvae.fontfile.naming import family_of, name_variations, postscript_name
 from glyphvae.fontfile.stat import write_stat
 from glyphvae.fontfile.variable.axis import Axis, End
 from glyphvae.fontfile.variable.kerning import kern_like
-from glyphvae.fontfile.variable.layout import vary_positions
+from glyphvae.fontfile.variable.layout import read_anchors, vary_positions
 from glyphvae.fontfile.variable.masters import document_for, master_for
 from glyphvae.fontfile.variable.outlines import flag_overlaps, read_shapes, write_shapes
 from glyphvae.glyphs.shapes import box
@@ -24,7 +24,8 @@ _LAYOUT = ("GDEF", "GPOS")
 
 def compiled(static: bytes, axis: Axis, ends: Sequence[End]) -> tuple[bytes, list[str]]:
     """The font, in the kind of outlines that `static` has, and what it could not keep."""
-    default, shapes = original.load(static), read_shapes(static)
+    default = original.load(static)
+    shapes = read_shapes(static, read_anchors(default))
     fonts, overlapping = [default], set()
     for end in progress.counted(ends):
         master, target = master_for(end, shapes, default["head"].unitsPerEm)

@@ -58,7 +58,7 @@ def _read_shapes(ufo: ufoLib2.Font) -> Shapes:
         parts = (
             Part(c.baseGlyph, c.transformation) for c in glyph.components if c.baseGlyph in ufo
         )
-        glyphs[name] = Shape(_points(glyph), tuple(parts))
+        glyphs[name] = Shape(_points(glyph), tuple(parts), tuple((a.x, a.y) for a in glyph.anchors))
     return Shapes(glyphs, {chr(code): name for name in glyphs for code in ufo[name].unicodes})
 
 
@@ -82,7 +82,7 @@ def _points(glyph: Glyph) -> Points:
 
 def _move(glyph: Glyph, master: Master) -> None:
     assert glyph.name
-    points, parts = master.shapes.glyphs[glyph.name]
+    points, parts, _ = master.shapes.glyphs[glyph.name]
     own = (point for contour in _closed(glyph) for point in contour)
     for point, (x, y) in zip(own, points.xy.tolist(), strict=True):
         point.x, point.y = point.x + round(x - point.x), point.y + round(y - point.y)

@@ -54,6 +54,14 @@ def vary_positions(masters: Sequence[TTFont], model: VariationModel) -> None:
         _keep(font, deltas)
 
 
+def read_anchors(font: TTFont) -> dict[str, set[tuple[int, int]]]:
+    found: dict[str, set[tuple[int, int]]] = {}
+    for subtable in _subtables(font):
+        for name, anchor in anchors_of(subtable):
+            found.setdefault(name, set()).add((anchor.XCoordinate, anchor.YCoordinate))
+    return found
+
+
 def _subtables(font: TTFont) -> Iterator[Any]:
     lookups = font["GPOS"].table.LookupList if "GPOS" in font else None
     for lookup in lookups.Lookup if lookups else ():

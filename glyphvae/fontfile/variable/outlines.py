@@ -1,6 +1,6 @@
 """A font file's glyphs as points and components, and the same glyphs with those moved."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from fontTools.misc.transform import Transform
@@ -12,13 +12,17 @@ from glyphvae.fontfile import original, redrawing
 from glyphvae.glyphs.points import Points
 
 
-def read_shapes(data: bytes) -> Shapes:
+def read_shapes(
+    data: bytes, anchors: Mapping[str, Iterable[tuple[int, int]]] | None = None
+) -> Shapes:
     font = original.load(data)
     if "glyf" in font:
         glyphs = {name: _truetype_shape(font, name) for name in font.getGlyphOrder()}
     else:
         read = redrawing.reader(data)
         glyphs = {name: Shape(read(name)) for name in font.getGlyphOrder()}
+    for name, own in (anchors or {}).items():
+        glyphs[name] = glyphs[name]._replace(anchors=tuple(own))
     return Shapes(glyphs, original.characters(font))
 
 
@@ -30,7 +34,7 @@ def write_shapes(font: TTFont, old: Shapes, new: Shapes) -> list[str]:
         )
     notes, glyf = redrawing.drop_what_shows_old_shapes(font), font["glyf"]
     shifts = {name: _shift(font, name) for name in old.glyphs}
-    for name, (points, parts) in new.glyphs.items():
+    for name, (points, parts, _) in new.glyphs.items():
         glyph = glyf[name]
         glyph.removeHinting()
         if len(points.xy):
@@ -43,8 +47,12 @@ def write_shapes(font: TTFont, old: Shapes, new: Shapes) -> list[str]:
             if hasattr(component, "x"):  # Or it is placed by its points, and goes with them.
                 component.x += round(now.transform.dx - was.transform.dx)
                 component.y += round(now.transform.dy - was.transform.dy)
-    for name, (points, _) in new.glyphs.items():
+    for name, (points, *_) in new.glyphs.items():
+        top = getattr(glyf[name], "yMax", 0)
         glyf[name].recalcBounds(glyf)
+        if "vmtx" in font:
+            advance, above = font["vmtx"][name]
+            font["vmtx"][name] = advance, above + top - glyf[name].yMax
         font["hmtx"][name] = round(points.advance), glyf[name].xMin + shifts[name]
     return notes
 

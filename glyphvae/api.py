@@ -66,7 +66,7 @@ def complete(
         has = "the 65,535 glyphs that one can hold" if result.font.is_full else "every character"
         lacks = report.missing_lines(result.missing, ())
         why = f". {lacks[0]}" if lacks else f"; the font already has {has}"
-        raise InputError(f"{source}: nothing to add{why}")
+        raise InputError(f"{start.path}: nothing to add{why}")
     return result
 
 

@@ -17,7 +17,7 @@ from glyphvae.glyphs.shapes import edges
 _HEIGHTS = np.linspace(-0.6, 1.4, 500)  # In ems.
 
 
-def counts(path: Path) -> dict[str, float]:
+def counts(path: Path) -> dict[str, np.integer | int]:
     font = original.load(path.read_bytes())
     names = list({name for char, name in original.characters(font).items() if is_kerned(char)})
     em, values = font["head"].unitsPerEm, gpos.read_kerning(font, names)

@@ -113,16 +113,13 @@ def _margins(chars: Sequence[str], glyphs: Mapping[str, Addition], style: Style)
         left, right = edges(upright, _HEIGHTS * style.cap_height - y)
         return np.stack([left, -right]).reshape(2, -1, _SAMPLES_PER_BAND).min(axis=2)
 
-    margins = []
-    for char in chars:
-        sides = np.inf
-        for key, x, y in glyphs[char].components or [(char, 0, 0)]:
-            left = x + style.slant * (style.x_height / 2 - y)
-            sides = np.minimum(
-                sides, reach(key, y) + [[left], [glyphs[char].outline.advance - left]]
-            )
-        margins.append(sides)
-    return np.array(margins, np.float32) / np.float32(style.cap_height)
+    parts = [glyphs[char].components or [(char, 0, 0)] for char in chars]
+    counts, placed = [*map(len, parts)], [part for each in parts for part in each]
+    lefts = np.array([x + style.slant * (style.x_height / 2 - y) for _, x, y in placed])
+    rights = np.repeat([glyphs[char].outline.advance for char in chars], counts) - lefts
+    sides = np.array([reach(key, y) for key, _, y in placed]) + np.c_[lefts, rights][..., None]
+    margins = np.minimum.reduceat(sides, np.cumsum(counts) - counts)
+    return (margins / style.cap_height).astype(np.float32)
 
 
 def _optical(felt: np.ndarray) -> np.ndarray:

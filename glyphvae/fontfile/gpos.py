@@ -155,7 +155,7 @@ def _class_subtables(font: TTFont, kerning: Kerning, added: Container[str]) -> l
 def _add_legacy_pairs(font: TTFont, names: Sequence[str], values: np.ndarray) -> None:
     """Fills the one subtable that every system reads, the pairs of unaccented letters first.
 
-    Windows ignores a table that names a glyph with no character.
+    PowerPoint wants a table that names only glyphs with a character.
     """
     own = _table_pairs(font)
     chars = {name: char for char, name in reversed(original.characters(font).items())}

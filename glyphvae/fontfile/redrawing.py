@@ -12,6 +12,7 @@ from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphCoordinates
 from fontTools.ttLib.tables.ttProgram import Program
 from tqdm import tqdm
 
+from glyphvae import progress
 from glyphvae.fontfile import glyph_tables, original
 from glyphvae.fontfile.smoothing import smooth
 from glyphvae.glyphs.outline import Outline
@@ -54,7 +55,10 @@ def replace_all(
     """
     notes, boxes = drop_what_shows_old_shapes(font), []
     write = _write_truetype if "glyf" in font else _write_cff
-    for name in tqdm(font.getGlyphOrder(), "Restyling", leave=False, delay=2, disable=None):
+    names = font.getGlyphOrder()
+    for name in tqdm(
+        progress.counted(names), "Restyling", len(names), leave=False, delay=2, disable=None
+    ):
         shape = new(name)
         if isinstance(shape, Outline):
             bounds = glyph_tables.write_outline(font, name, shape)

@@ -20,6 +20,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
+from fontTools.ttLib.tables._g_l_y_f import OVERLAP_COMPOUND
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 from fontTools.ttLib.tables.DefaultTable import DefaultTable
 from fontTools.ttLib.tables.ttProgram import Program
@@ -259,6 +260,12 @@ def test_truetype_has_its_kerning_in_the_old_table_too_except_on_the_web(tmp_pat
     full = saved(font, tmp_path / "a.ttf")
     assert TTFont(full)["kern"].kernTables[0]["L", "T"] == kerning(full, "LT") < 0
     assert "kern" not in TTFont(saved(font, tmp_path / "a.woff"))
+
+
+def test_components_that_overlap_say_so(tmp_path):
+    glyf = Font.extend(partial_font(tmp_path), alphabet()).tables()["glyf"]
+    flagged = [bool(glyf[n].components[0].flags & OVERLAP_COMPOUND) for n in ("ccedilla", "eacute")]
+    assert flagged == [True, False]
 
 
 def test_a_letter_that_is_a_picture_is_not_filled(tmp_path):

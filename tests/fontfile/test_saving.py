@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import ufoLib2
 from fontfile_samples import COPYRIGHT, GIVEN, alphabet, kerning, partial_font, saved
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 from fontTools.ufoLib import UFOReader
 from fontTools.ufoLib.kerning import lookupKerningValue
@@ -53,6 +55,21 @@ def test_a_ufo_has_the_glyphs_names_and_kerning_of_the_font(font, tmp_path):
         assert lookupKerningValue(glyphs, ufo.readKerning(), ufo.readGroups()) == kerning(
             binary, pair
         )
+
+
+def test_a_font_file_s_own_components_stay_components_in_a_ufo(tmp_path):
+    def edit(font):
+        pen = TTGlyphPen(font.getGlyphSet())
+        pen.addComponent("u006C", (1, 0, 0, 1, 30, -20))
+        font["glyf"]["u0049"] = pen.glyph()
+        font["hmtx"]["u0049"] = 300, font["hmtx"]["u006C"][1] + 45
+
+    outlines = {char: alphabet()[char] for char in "Il"}
+    Font.extend(partial_font(tmp_path, False, outlines, edit=edit), {}, chosen="").save(
+        tmp_path / "a.ufo"
+    )
+    (part,) = ufoLib2.Font.open(tmp_path / "a.ufo")["u0049"].components
+    assert (part.baseGlyph, *part.transformation[4:]) == ("u006C", 45, -20)
 
 
 @pytest.mark.parametrize("suffix", ["svg", "png"])

@@ -119,11 +119,12 @@ def own_components(font: TTFont) -> Components:
 
 def _all_kerning(font: TTFont, grouped: Kerning | None) -> Kerning:
     """With the glyphs that only the source kerns, grouped where their values are equal."""
-    names = list(dict.fromkeys([*(grouped.glyphs if grouped else ()), *_kernable(font)]))
+    ours = grouped.glyphs if grouped else ()
+    names = list(dict.fromkeys([*ours, *_kernable(font)]))
     values = read_kerning(font, names)
-    whole = pairs.among(grouped, names, values) if grouped else Kerning.exact(names, values)
-    kept = {*range(len(grouped.glyphs) if grouped else 0), *np.ravel(values.nonzero()).tolist()}
-    return whole.taken({name: at for at, name in enumerate(names) if at in kept})
+    kept = np.union1d(np.arange(len(ours)), values.nonzero())
+    names, values = [names[at] for at in kept], values[np.ix_(kept, kept)]
+    return pairs.among(grouped, names, values) if grouped else Kerning.exact(names, values)
 
 
 def _kernable(font: TTFont) -> list[str]:

@@ -88,8 +88,8 @@ def write_copy(source: Path, gains: Gains, family: str | None, out: Path) -> Non
         _add_kerning(folder, _as_ufo_2(gains.kerning, upgraded) if is_old else gains.kerning)
     if any(gains.features):
         file = folder / "features.fea"
-        own = file.read_bytes().decode("utf-8-sig") if file.exists() else ""
-        file.write_bytes(gains.features.around(own).encode())
+        text = file.read_bytes().decode("utf-8-sig") if file.exists() else ""
+        file.write_bytes(gains.features.around(text).encode())
     if gains.categories:
         lib = _read(folder / "lib.plist")
         _write(folder / "lib.plist", lib | {CATEGORIES: gains.categories | lib[CATEGORIES]})

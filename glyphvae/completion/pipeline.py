@@ -18,7 +18,7 @@ from glyphvae.completion import (
 )
 from glyphvae.completion.controls import FAMILY
 from glyphvae.completion.design import Design
-from glyphvae.completion.family_range import with_room
+from glyphvae.completion.family_range import styled
 from glyphvae.completion.result import Completion
 from glyphvae.completion.varying import VariableCompletion
 from glyphvae.fontfile import relatives
@@ -63,12 +63,11 @@ def finish_family(
     """`finish` for each of the four linked styles."""
     styling.require_controls(file, FAMILY["Bold Italic"])
     name = restyling.default_name(source, design) if name is None else name
-    changes = restyling.family_changes(source)
-    controls, notes = with_room(design.controls, changes)
-    source, design = replace(source, notes=source.notes + notes), replace(design, controls=controls)
+    styles, notes = styled(design.controls, restyling.family_changes(source))
+    source = replace(source, notes=source.notes + notes)
     members = {
-        style: finish(file, source, replace(design, controls=design.controls + change), name, chars)
-        for style, change in progress.counted(changes.items())
+        style: finish(file, source, replace(design, controls=controls), name, chars)
+        for style, controls in progress.counted(styles.items())
     }
     linked = relatives.linked({style: member.font for style, member in members.items()})
     return {style: replace(members[style], font=font) for style, font in linked.items()}

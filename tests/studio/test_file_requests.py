@@ -172,7 +172,7 @@ def test_a_family_at_a_sliders_end_has_four_styles_named_after_the_font():
     assert sorted(fonts) == [f"MyFont-{style}.ttf" for style in styles]
     bold, regular = (drawn(io.BytesIO(fonts[f"MyFont-{s}.ttf"]), "H")["H"] for s in styles[::3])
     assert bold.path.area > 1.2 * regular.path.area
-    assert "no room" in json.loads(unquote(response.headers["x-notes"]))[0]
+    assert "the Bold has it" in json.loads(unquote(response.headers["x-notes"]))[0]
 
 
 def test_a_variable_font_comes_as_one_file_or_as_a_designspace():

@@ -35,7 +35,7 @@ def draft(
     """
     chars = "".join(dict.fromkeys(chars + _MEASURED))
     # Restyling builds an accented letter anew from its parts.
-    composed = {*chars}.difference(*map(_characters, () if design.redraws else layers))
+    composed = {*chars}.difference(*map(characters_of, () if design.redraws else layers))
     source = functools.reduce(overlaid, (_excerpt(layer, chars, composed) for layer in layers))
     design = replace(design, other=design.other and _excerpt(design.other, chars, composed))
     given = "".join(source.glyphs)
@@ -61,7 +61,7 @@ def _excerpt(source: Source, chars: str, composed: set[str]) -> Source:
     needed = {*chars, *most_telling("".join(source.glyphs), len(_MEASURED))}
     needed |= composer.parts_of(composed, ())
     if any(map(unicodedata.combining, unicodedata.normalize("NFD", "".join(composed)))):
-        needed |= {c for c in _characters(source) if c in _ACCENTS or unicodedata.combining(c)}
+        needed |= {c for c in characters_of(source) if c in _ACCENTS or unicodedata.combining(c)}
     kept = with_twins("".join(needed))
     return replace(
         source,
@@ -73,7 +73,7 @@ def _excerpt(source: Source, chars: str, composed: set[str]) -> Source:
     )
 
 
-def _characters(source: Source) -> set[str]:
+def characters_of(source: Source) -> set[str]:
     return {*source.own, *map(chr, hb.Face(source.compiled).unicodes if source.compiled else ())}
 
 

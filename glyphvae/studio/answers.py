@@ -95,13 +95,15 @@ def complete(file: ModelFile, shelf: Shelf, project: Project) -> Answer:
         data = original.dump(font.tables())
     tables, first = original.load(data), found.layers[0]
     characters = original.characters(tables)
+    theirs = set().union(*map(drafts.characters_of, found.layers)).difference(font.added)
+    kept = (char for char in characters if char in theirs)
     is_whole = project.source and drafts.lacks_nothing(file, first)
     proof = first.proof if project.source and not project.draft else None
     return {
         "font": encoding.text(data),
         "name": family_of(tables, ""),
         "characters": "".join(characters),
-        "given": "".join(dict.fromkeys([*font.given, *font.source.own])),
+        "given": "".join(dict.fromkeys([*font.given, *filter(_is_visible, kept)])),
         "added": "".join(char for char in font.added if char in characters),
         "next": font.least_certain,
         "notes": [shelf.worded(note) for note in font.notes],
@@ -114,6 +116,10 @@ def complete(file: ModelFile, shelf: Shelf, project: Project) -> Answer:
         "languages": () if project.draft else font.languages,
         "draft": project.draft,
     }
+
+
+def _is_visible(char: str) -> bool:
+    return unicodedata.category(char)[0] not in "CZ"
 
 
 def designs_of(file: ModelFile, shelf: Shelf, request: Designs) -> Answer:

@@ -62,6 +62,13 @@ class Reader:
             with self._lock:
                 reading.waiting, reading.left_at = reading.waiting - 1, time.monotonic()
 
+    def recalled(self, memory: Memory, key: Hashable) -> Any:
+        """What was read under this key, or None if nothing has been."""
+        with self._lock:
+            result = memory[key].result if key in memory else None
+        is_read = result and result.done() and not (result.cancelled() or result.exception())
+        return result.result() if result and is_read else None
+
     def _run(self, reading: Reading, work: Callable[[], object]) -> None:
         def watch(_: str, done: float) -> None:
             reading.done = done

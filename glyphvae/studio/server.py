@@ -25,7 +25,12 @@ def serve(host: str, port: int, model: str | Path | None = None) -> None:
     # A draft gives up the interpreter at each array call, and would then wait 5 ms to get it back
     # from a thread that is building a whole font.
     sys.setswitchinterval(0.0005)
-    config = uvicorn.Config(create_app(file, host), log_level="warning", server_header=False)
+    config = uvicorn.Config(
+        create_app(file, host),
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=1,
+    )
     print(
         f"The studio is at http://{host}:{listener.getsockname()[1]} (Ctrl+C ends it)", flush=True
     )

@@ -104,6 +104,9 @@ class Shelf:
 
     def photos(self, photos: Sequence[Photo]) -> Source:
         """The letters of them all. A refusal's `field` says which photo is at fault."""
+        # The letters are kept even when the photos themselves have been read anew or forgotten.
+        if known := self._reader.recalled(self._sources, tuple(photos)):
+            return known
         looks = []
         for number, photo in enumerate(photos):
             with blamed_on(f"photos.{number}"):

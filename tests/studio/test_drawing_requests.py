@@ -80,7 +80,7 @@ def test_a_draft_of_an_upload_has_only_what_was_asked_and_follows_the_controls()
     project = {"source": {"id": uploaded({"whole.ttf": whole})["id"]}, "characters": "aKé"}
     answer, font = completed(**project, draft=True, bolder=50)
     assert "already has every character" in answer["nothing_to_add"]
-    assert answer["characters"] == " Kaé"
+    assert answer["characters"] == " Kaé" and "é" in answer["given"]
     plain = drawn(completed(**project, draft=True)[1], "aKé")
     for char, letter in drawn(font, "aKé").items():
         assert 1.15 < letter.path.area / plain[char].path.area < 1.8

@@ -64,7 +64,7 @@ def with_axis(
             end = finish(replace(design, controls=replace(design.controls, bolder=bolder)))
             statics[weight] = end.font, (wanted - own) / (bolder - own)
     variable = VariableFont(font, axis, statics)
-    return VariableCompletion(**vars(default) | {"font": font}, variable=variable)
+    return VariableCompletion(**vars(replace(default, font=font)), variable=variable)
 
 
 def _axis(font: Font, source: Source) -> Axis:

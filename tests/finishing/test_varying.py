@@ -103,3 +103,14 @@ def test_a_mark_that_sat_on_an_anchor_still_does():
     mark = master.shapes.glyphs["ó"].parts[1].transform
     placed = mark.transformPoint(master.follow("´", foot))
     assert placed == pytest.approx(master.follow("o", seat), abs=1)
+
+
+def test_stray_and_doubled_points_keep_their_places_in_the_order():
+    glyphs = {char: Shape(Points.of(alphabet()[char])) for char in "Hnl"}
+    untidy = [(9, 9), (80, 0), (160, 0), (160, 0), (160, 700), (80, 700), (5, 5), (300, 40)]
+    for name, xy, ends in (("I", untidy, [0, 5, 7]), ("stray", untidy[:1], [0])):
+        glyphs[name] = Shape(Points(np.array(xy, float), np.ones(len(xy)), np.array(ends), 240))
+    after = Master(Shapes(glyphs, {char: char for char in "HnlI"}), None, 1.6, 1000).shapes
+    xy = after.glyphs["I"].points.xy
+    assert xy[2, 0] - xy[1, 0] > 110 and (xy[2] == xy[3]).all() and len(xy) == len(untidy)
+    assert after.glyphs["stray"].points.xy.tolist() == [[9, 9]]

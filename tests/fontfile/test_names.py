@@ -115,3 +115,14 @@ def test_a_family_s_members_share_an_underline_and_differ_in_unique_id():
 def test_a_name_and_a_weight_class_are_made_to_agree(weight, style, expected):
     claims = Claims(weight, style=style).consistent()
     assert (claims.weight, claims.style) == expected
+
+
+def test_a_family_has_one_line_on_every_system_and_no_room_for_scripts_that_it_lacks(tmp_path):
+    def edit(font):
+        font["OS/2"].usWinDescent, font["OS/2"].sTypoAscender = 900, 1300
+
+    font = extended(tmp_path, {}, edit=edit)
+    tables = linked({"Regular": font})["Regular"].tables()
+    os2, depth = tables["OS/2"], -tables["head"].yMin
+    assert os2.sTypoAscender == tables["hhea"].ascent == font.tables()["hhea"].ascent
+    assert depth <= os2.usWinDescent <= 2 * depth < font.tables()["OS/2"].usWinDescent

@@ -25,8 +25,8 @@ _CONTROLS = np.array(
         np.eye(4),
         *(
             _quadratic(start, end)
-            for start in ([1, 0, 0, 0], [0.5, 0.5, 0, 0])
-            for end in ([0, 0, 1, 0], [0, 0.5, 0.5, 0])
+            for start in ([1.0, 0, 0, 0], [0.5, 0.5, 0, 0])
+            for end in ([0, 0, 1.0, 0], [0, 0.5, 0.5, 0])
         ),
     ]
 )

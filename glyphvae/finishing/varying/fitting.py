@@ -238,8 +238,8 @@ class _Fit:
         contours = self.contours
         rounded, chosen = self._rounded(z), among[contours.glyph]
         along, lengths = unit(contours.edges), abs(contours.edges)
-        vanish = dot(contours.edges_of(rounded), along) < _KEPT / 2 * lengths
-        vanish = np.flatnonzero(vanish & chosen)
+        left = dot(contours.edges_of(rounded), along)
+        vanish = np.flatnonzero((left < _KEPT / 2 * lengths) & chosen)
         kept = np.maximum(_KEPT * lengths[vanish], np.minimum(lengths[vanish], 3))
         equations = equations.plus(
             Term.of_edges(contours, vanish, along[vanish]), kept - lengths[vanish], _FIRM

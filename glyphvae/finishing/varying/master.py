@@ -90,7 +90,7 @@ class Master:
     def _batches(self) -> Iterator[list[str]]:
         names, count = [], 0
         for name, (points, *_) in self._default.glyphs.items():
-            if len(points.xy):
+            if _has_extent(points):
                 names.append(name)
                 count += len(points.xy)
             if count >= _POINTS_AT_A_TIME:
@@ -103,7 +103,7 @@ class Master:
         glyph, parts, _ = self._default.glyphs[name]
         heights = held_heights(glyph, self._chars.get(name), self.reshaping)
         other = None if parts else self._counterpart(name)
-        target = other if other and len(other.xy) > 2 else None
+        target = other if other and _has_extent(other) else None
         if target and _has_the_same_points(glyph, target):
             return fitting.Job(glyph, target, None, heights)
         return fitting.Job(glyph, self.reshaping.points(glyph), target, heights)
@@ -144,6 +144,11 @@ class Master:
 def _inked(shapes: Shapes, chars: list[str]) -> dict[str, Outline]:
     outlines = {char: shapes.outline(shapes.names[char]) for char in chars if char in shapes.names}
     return {char: outline for char, outline in outlines.items() if has_ink(outline.path)}
+
+
+def _has_extent(glyph: Points) -> bool:
+    """Editors leave lone points behind, which have no outline to fit."""
+    return bool((np.diff(glyph.ends, prepend=-1) > 2).any() and np.ptp(glyph.xy, axis=0).all())
 
 
 def _has_the_same_points(glyph: Points, other: Points) -> bool:

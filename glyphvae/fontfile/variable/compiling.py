@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fontTools import varLib
 from fontTools.ttLib import TTFont
+from fontTools.varLib import build
 from fontTools.varLib.models import VariationModel
 
 from glyphvae import progress
@@ -65,7 +65,7 @@ def _merged(fonts: Sequence[TTFont], axis: Axis) -> TTFont:
     # An old OS/2 table has no heights, which are all that MVAR would hold.
     excluded = ["STAT", *_LAYOUT, *["MVAR"] * (default["OS/2"].version < 2)]
     # Dropping the moves that can be inferred would shift points by up to half a unit.
-    variable = varLib.build(document, exclude=excluded, optimize=False)[0]
+    variable = build(document, exclude=excluded, optimize=False)[0]
     for tag, table in layout.items():
         variable[tag] = table
     return variable

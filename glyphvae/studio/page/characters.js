@@ -15,7 +15,7 @@ export function spoken(char) {
 
 const GROUPS = {
   Letters: /[A-Za-z0-9]/,
-  Signs: /[\p{P}\p{S}\p{N}]/u,
+  Signs: /[\p{P}\p{S}\p{N}]|(?=\p{Ll})\p{sc=Common}/u,
   Accents: /[\p{M}\p{Lm}\p{sc=Latin}]/u,
   Cyrillic: /\p{sc=Cyrillic}/u,
   Greek: /\p{sc=Greek}/u,

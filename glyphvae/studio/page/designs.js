@@ -73,8 +73,10 @@ function render() {
 /** An accent has no width of its own, so its ink is what is centred. */
 function ghostLeft({ path, advance }, char) {
   if (!isAccent(char)) return PAD_MIDDLE - advance / 2;
-  const xs = path.match(/-?[\d.]+/g).filter((_, index) => index % 2 === 0).map(Number);
-  return PAD_MIDDLE - (Math.min(...xs) + Math.max(...xs)) / 2;
+  const probe = $("pad").appendChild(shape("path", { d: path }));
+  const { x, width } = probe.getBBox();
+  probe.remove();
+  return PAD_MIDDLE - x - width / 2;
 }
 
 const thumbnail = (design) =>

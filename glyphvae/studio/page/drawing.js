@@ -68,7 +68,8 @@ function render() {
   $("pen").value = pen;
   $("pad").ariaLabel = `Drawing pad for ${spoken(char)}`;
   say($("current"), isAccent(char) ? `◌${char}` : char);
-  $("clear").disabled = !strokes.length;
+  $("clear").disabled = $("eraser").disabled = !strokes.length;
+  if (!strokes.length) $("ink").checked = true;
   const next = suggestions();
   fill($("next"), next, () => next.map((other) =>
     button(shown(other), () => choose(other), { ariaLabel: `Draw ${spoken(other)} next` })));

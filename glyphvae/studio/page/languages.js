@@ -19,16 +19,26 @@ function checkbox(field, value, label) {
   return element("label", {}, box, label);
 }
 
+function hasAlready({ name, value, parentElement: label }) {
+  const { characters, languages } = editor.font;
+  return name === "languages" ? languages.includes(label.textContent)
+    : [...about.scripts[value]].every((char) => characters.includes(char));
+}
+
 function render() {
   const { font, project } = editor;
-  const summary = font.languages.length ? `Sets ${count(font.languages.length, "language")}` : "";
-  say($("coverage"), [count([...font.characters].length, "character"), summary].filter(Boolean).join(". ") + ".");
+  const languages = font.languages.length ? `, enough for ${count(font.languages.length, "language")}` : "";
+  for (const line of document.querySelectorAll(".coverage")) {
+    say(line, `The font has ${count([...font.characters].length, "character")}${languages}.`);
+  }
   if (!$("languages").open) return;
   for (const box of $("languages").querySelectorAll("[type=checkbox]")) {
-    if (!awaited.has(box)) box.checked = project[box.name].includes(box.value);
+    if (awaited.has(box)) continue;
+    const isAsked = project[box.name].includes(box.value);
+    box.disabled = !isAsked && hasAlready(box);
+    box.checked = isAsked || box.disabled;
   }
   showValue($("extra"), project.extra);
-  say($("languages-set"), summary && `${summary}: ${font.languages.join(", ")}.`);
 }
 
 function filter() {

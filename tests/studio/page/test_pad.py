@@ -65,7 +65,6 @@ def test_a_stylus_has_pressure_and_the_eraser_and_any_character_reach_the_font(t
         devtools.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y} | pen)
     page.get_by_label("Eraser").check()
     tab.draw((300, 300), (500, 300))
-    page.get_by_label("Pen", exact=True).check()
     page.get_by_role("radio", name="Accents").check()
     page.get_by_role("option", name="acute accent").first.click()
     tab.draw((600, 600), (700, 720))

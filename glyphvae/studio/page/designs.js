@@ -9,10 +9,11 @@ import { attempt } from "./notices.js";
 import { clearDrawing, isEmpty, pickDesign } from "./project.js";
 
 const PAD_MIDDLE = 650;
+const NO_OFFER = { subject: null, designs: [], isWhole: false };
 
 const latest = new Latest();
 let asked = null;
-let offer = { subject: null, designs: [], isWhole: false };
+let offer = NO_OFFER;
 
 const subject = () => `${editor.journal?.id} ${editor.view.char}`;
 
@@ -40,13 +41,14 @@ async function load(project, character, wantsAll) {
     offer = { subject: subject(), designs, isWhole: !options };
     render();
   };
+  if (!offer.designs.length) offer = NO_OFFER;
   if (offer.subject !== subject() || !wantsAll) await ask({ most: 1 });
   if (wantsAll && !signal.aborted) await ask();
 }
 
 function render() {
   const { font, project, view: { char, isTracing } } = editor;
-  const { designs, isWhole } = offer.subject === subject() ? offer : { designs: [], isWhole: false };
+  const { designs, isWhole } = offer.subject === subject() ? offer : NO_OFFER;
   const picked = project.picks[char] ?? null;
   const chosen = designs.find(({ pick }) => pick === picked) ?? designs.find((design) => design.chosen) ?? designs[0];
 
@@ -60,14 +62,18 @@ function render() {
 
   const isGiven = font.given.includes(char);
   const choices = isWhole && !isGiven && designs.length > 1 ? designs : [];
-  say($("designs-note"), isGiven ? "Your own is used, as you gave it."
-    : !editor.preview.hasFont ? "Designs to pick from appear after your first letter."
-    : project.drawings[char] && !isWhole ? "Clear the drawing to pick a made design."
-    : !isWhole ? "Looking for designs…"
-    : choices.length ? "" : designs.length ? "The model has one design of this." : "The model cannot make this one: draw it.");
+  say($("designs-note"), choices.length ? "" : whyNoChoice(designs, isWhole));
   fill($("designs"), [char, choices, choices.indexOf(chosen)], () => choices.map((design, index) =>
     button(thumbnail(design), () => attempt(() => editor.propose(pickDesign(char, design.pick))),
       { ariaLabel: `Design ${index + 1}`, ariaPressed: design === chosen })));
+}
+
+function whyNoChoice(designs, isWhole) {
+  const { font, preview, project, view: { char } } = editor;
+  if (font.given.includes(char)) return "Your own is used, as you gave it.";
+  if (!preview.hasFont) return "Designs to pick from appear after your first letter.";
+  if (!isWhole) return project.drawings[char] ? "Clear the drawing to pick a made design." : "Looking for designs…";
+  return designs.length ? "The model has one design of this." : "There is no design of this to offer. Draw your own.";
 }
 
 /** An accent has no width of its own, so its ink is what is centred. */

@@ -14,6 +14,7 @@ let current = null;
 let page = 0;
 let pointedAt = null; // A place, since the letters are new objects after each reading.
 let textShown = "";
+let cropShown = null;
 
 const letters = () => current.reading?.pages[page]?.letters ?? [];
 
@@ -78,7 +79,11 @@ function renderSheet({ picture, width, height }) {
   const isNew = $("picture").src !== address;
   if (isNew) $("picture").src = address;
   $("sheet").style.setProperty("--aspect", width / height);
-  if (isNew) zoomToLetters();
+  const isRecropped = !current.stage && cropShown !== current.photo.crop;
+  if (isNew || isRecropped) {
+    cropShown = current.photo.crop;
+    zoomToLetters();
+  }
   fill($("found"), letters(), () => letters().map((letter) => {
     const label = `${letter.character}, ${STATUSES[letter.status]}`;
     const box = button(element("span", {}, letter.character), () => select(letter),

@@ -61,8 +61,13 @@ export const designs = (project, options, signal) =>
 export const readPhoto = (photo, options, signal) =>
   post("api/photo", () => photoField(photo), options, signal).then(json);
 
-export async function download(project, options, signal) {
-  const { data, headers } = await post("api/download", () => projectFields(project), options, signal);
+export const download = (project, options, signal) =>
+  post("api/download", () => projectFields(project), options, signal).then(attachment);
+
+export const template = (paper, languages) =>
+  call(`api/template?${new URLSearchParams({ paper, languages: languages.join(",") })}`).then(attachment);
+
+function attachment({ data, headers }) {
   return {
     data,
     name: decodeURIComponent(headers.get("Content-Disposition").split("''")[1]),

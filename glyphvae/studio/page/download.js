@@ -70,7 +70,7 @@ async function save() {
 }
 
 export function connectDownload() {
-  const formats = Object.keys(FORMATS).filter((format) => about.formats.includes(format));
+  const formats = Object.keys(FORMATS).filter((format) => [...about.formats, ...about.variable].includes(format));
   $("format").append(...formats.map((format) => new Option(FORMATS[format][0], format)));
   $("kind-family").disabled = !(about.controls.bolder && about.controls.slant);
   $("kind-variable").disabled = !about.variable.length;

@@ -1,6 +1,7 @@
 // The panels of photos and of the font file, and every way in which files arrive.
 
-import { $, button, element, fill } from "./dom.js";
+import { template } from "./api.js";
+import { $, button, element, fill, saveFile } from "./dom.js";
 import { editor } from "./editor.js";
 import { dropped, picked } from "./files.js";
 import { take } from "./intake.js";
@@ -67,6 +68,12 @@ function connectDropping() {
 export function connectSources() {
   for (const opener of document.querySelectorAll("[data-picker]")) {
     opener.onclick = () => pick(opener.dataset.picker, opener.dataset.purpose);
+  }
+  for (const choice of document.querySelectorAll("[data-paper]")) {
+    choice.onclick = () => attempt(async () => {
+      const { data, name } = await template(choice.dataset.paper, editor.project.languages);
+      saveFile(data, name);
+    });
   }
   $("ways").onchange = ({ target }) => editor.look({ way: target.value });
   connectDropping();

@@ -18,6 +18,13 @@ from glyphvae.studio import answers, app, downloads
 
 FONT = (Path(__file__).parents[3] / "examples" / "Partial.ttf").read_bytes()
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+# Headless Chromium still draws its own address bar, and starts processes ahead of need.
+FRUGAL = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,RenderDocument,PaintHolding",
+]
 
 
 class StandIn:
@@ -64,7 +71,7 @@ class StandIn:
 
     def download(self, _file, _shelf, project):
         self.asked.append(project)
-        return FONT, f"Font.{project.format}", ["A note on the format."]
+        return downloads.Saved(FONT, f"Font.{project.format}", ["A note on the format."])
 
 
 def jpeg(colour="wheat"):
@@ -140,7 +147,7 @@ def address():
 def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        options = {"executable_path": shutil.which("chromium"), "args": ["--disable-gpu"]}
+        options = {"executable_path": shutil.which("chromium"), "args": FRUGAL}
         yield (browser := playwright.chromium.launch(**options))
         browser.close()
 

@@ -38,7 +38,7 @@ def test_a_folder_is_picked_or_dropped_and_a_collection_asks_which_font(tab, mod
     page, source = tab.page, tab.page.locator("#source-list")
     (folder := tmp_path / "letters").mkdir()
     (folder / ".DS_Store").write_bytes(b"\0")
-    for code in range(0x100, 0x240):
+    for code in range(0x100, 0x230):
         (folder / f"U+{code:04X}.svg").write_text(SVG)
     page.get_by_label("Font file").check()
     with page.expect_request("**/api/uploads") as by_picker:
@@ -67,6 +67,9 @@ def test_a_folder_is_picked_or_dropped_and_a_collection_asks_which_font(tab, mod
 def test_a_photo_is_cropped_corrected_ruled_on_and_retaken(tab, model, photo):
     page, status = tab.page, tab.page.locator("#proof-status")
     page.get_by_label("Photos").check()
+    with page.expect_download() as template:
+        tab.press("Template on A4")
+    assert template.value.path().read_bytes().startswith(b"%PDF")
     tab.upload("Add a photo", {"1.jpg": photo()})
     expect(status).to_contain_text("2 characters in your font")
     sheet = page.locator("#sheet").bounding_box()

@@ -52,8 +52,10 @@ def trace_out(page: Page, char: str, number: int) -> None:
     page.locator(f'#glyphs [data-char="{char}"]').click()
     if page.locator("#clear").is_enabled():
         # The font without this letter is then being made during the stroke.
+        page.evaluate("performance.clearMarks('draft')")
         page.locator("#clear").click()
         seconds_to(page, "draft")
+        page.wait_for_timeout(200)
     page.locator("#pad").scroll_into_view_if_needed()
     first, *rest = page.evaluate(_ON_SCREEN, [(x + number, y) for x, y in _LETTERS[char]])
     page.mouse.move(*first)

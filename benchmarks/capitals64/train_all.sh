@@ -9,16 +9,17 @@ flags() {
     model) echo --preset=capitals64 ;;
     short) echo --preset=capitals64 --steps=800 --validate_every=200 \
       --set=learning_rate=4e-3 --set=gaussian_weight=4 ;;
-    paper-small) echo --preset=paper-small --validate_every=800 ;;
+    paper-small) echo --preset=paper-small --validate_every=1250 ;;
     paper-fc) echo --preset=paper-fc --validate_every=1000 ;;
-    fc-gaussian) echo "$(flags paper-fc)" --set=cauchy_weight=0 --set=gaussian_weight=2 ;;
-    fc-narrow) echo "$(flags paper-fc)" --set=cauchy_scale=0.001 ;;
-    glyphnet) echo --preset=glyphnet --steps=1200 --validate_every=600 \
-      --set=width=0.25 --set=fonts_per_batch=8 ;;
+    fc-gaussian) echo "$(flags paper-fc)" --set=cauchy_weight=0 --set=gaussian_weight=1.4 ;;
+    fc-coefficients) echo "$(flags paper-fc)" --steps=500 \
+      --set=cauchy_per=coefficient --set=cauchy_weight=1 ;;
+    glyphnet) echo --preset=glyphnet --steps=2500 --validate_every=500 \
+      --set=width=0.25 --set=fonts_per_batch=8 --set=learning_rate=6e-4 --set=decay_share=0.5 ;;
   esac
 }
 
-for row in ${*:-model short paper-small paper-fc fc-gaussian fc-narrow glyphnet}; do
+for row in ${*:-model short paper-small paper-fc fc-gaussian fc-coefficients glyphnet}; do
   python train.py --data="$data" --model_dir="$runs/$row" $(flags "$row")
   if [ "$row" = model ]; then
     python train.py --data="$data" --model_dir="$runs/$row" $(flags "$row") --steps=8800

@@ -14,8 +14,8 @@ flags() {
     fc-gaussian) echo "$(flags paper-fc)" --set=cauchy_weight=0 --set=gaussian_weight=1.4 ;;
     fc-coefficients) echo "$(flags paper-fc)" --steps=500 \
       --set=cauchy_per=coefficient --set=cauchy_weight=1 ;;
-    glyphnet) echo --preset=glyphnet --steps=2500 --validate_every=500 \
-      --set=width=0.25 --set=fonts_per_batch=8 --set=learning_rate=6e-4 --set=decay_share=0.5 ;;
+    glyphnet) echo --preset=glyphnet --steps=1000 \
+      --set=width=0.25 --set=fonts_per_batch=8 --set=learning_rate=6e-4 ;;
   esac
 }
 

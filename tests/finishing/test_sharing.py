@@ -230,3 +230,10 @@ def test_any_blot_keeps_its_pieces_and_about_its_ink(seed, char):
     assert fixed[char].path.area == pytest.approx(made.path.area, rel=0.3)
     assert fixed[char].path.bounds == pytest.approx(made.path.bounds, abs=60)
     assert fixed[" "].advance == 250
+
+
+def test_serifs_are_not_lent_where_they_would_nearly_touch():
+    made = letter(stem(0, 85, serif=80), stem(268, 85, serif=80), bar(630, 70, 300))
+    fixed = shared({"H": capital_h(serif=90)}, {"П": made}, 1000)["П"]
+    left, right = runs(fixed.path, np.array([10.0]))
+    assert right[0] - left[1] > 8

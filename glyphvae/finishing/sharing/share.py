@@ -93,8 +93,11 @@ class _Sharing:
 
     def ruled(self, made: Letters, chosen: Container[str]) -> list[Letters]:
         """With lent parts, and without."""
-        made = _redrawn(made, evened(self._measured, _each(made, self._straightened)))
-        free = [char for char in made if char.isalnum() and char not in chosen]
+        straight = _each(made, self._straightened)
+        # A sign's strokes have a thickness of their own.
+        letters = {char: loops for char, loops in straight.items() if char.isalnum()}
+        made = _redrawn(made, straight | evened(self._measured, letters))
+        free = [char for char in letters if char not in chosen]
         made |= self._by_case(widened, made, free)
         made = _redrawn(made, _each(made, self.smoothed))
         made |= self._by_case(partial(spaced, is_upright=not self._style.slant), made, free)

@@ -64,8 +64,8 @@ def _set_heights(given: Mapping[str, _Glyph], made: Mapping[str, _Glyph]) -> Non
         for edge in glyph.edges:
             if edge.length > 0.05 and min(abs(edge.x - end) for end in ends) < 2 * _HEIGHT_REACH:
                 heights.setdefault((edge.facing, edge.is_flat), []).append(edge)
-    for char, glyph in made.items():
-        for edge in glyph.edges if char.isalnum() else ():
+    for glyph in made.values():
+        for edge in glyph.edges:
             near = [
                 other
                 for other in heights.get((edge.facing, edge.is_flat), ())

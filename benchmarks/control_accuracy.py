@@ -1,6 +1,6 @@
 """Measures what each style control does to held-out fonts completed from "Handglov".
 
-python benchmarks/control_accuracy.py FONT_DIR [--split=dev] [--every=8]
+python benchmarks/control_accuracy.py FONT_DIR [--split=dev] [--every=15]
 """
 
 import argparse
@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path, help="a folder whose fonts.csv gives splits")
     parser.add_argument("--split", default="dev")
-    parser.add_argument("--every", type=int, default=8, help="measure only every nth font")
+    parser.add_argument("--every", type=int, default=15, help="measure only every nth font")
     parser.add_argument("--model")
     options = parser.parse_args()
     file = generators.inspect(options.model)

@@ -1,4 +1,4 @@
-"""Redraws the pictures of docs/exploring.md, and prints its tables.
+"""Redraws the pictures of docs/exploring.md, and prints the map's table.
 
 python benchmarks/explore_pictures.py FONT_DIR CORPUS [--model=PATH] [--out=docs/pictures]
 """
@@ -7,48 +7,23 @@ import argparse
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from held_out import keep_only
 from PIL import Image
+from style_pairs import GIVEN, pairs
 
 import glyphvae
 from glyphvae.completion.controls import FAMILY, Controls
 from glyphvae.corpus import loading
 from glyphvae.explore.series import overview
-from glyphvae.finishing.style import measure
-from glyphvae.fontfile import original
-
-GIVEN, MEASURED = "Handglov", "HILTEnhirxzu"
-TRIALS = [{"bolder": 55}, {"bolder": -35}, {"wider": 25}, {"wider": -20}, {"slant": 11}]
 
 
-def properties(font: glyphvae.Completion) -> np.ndarray:
-    """Log stem, log advance and degrees of slant, from the finished outlines."""
-    tables = font.tables()
-    names = original.characters(tables)
-    drawn = original.outlines(tables, [names[char] for char in MEASURED])
-    style = measure({char: drawn[names[char]] for char in MEASURED}, tables["head"].unitsPerEm)
-    advance = np.mean([outline.advance for outline in drawn.values()])
-    return np.array([np.log(style.stem), np.log(advance), -style.italic_angle])
-
-
-def print_accuracy(sources: list[Path], model: str | None) -> None:
-    changes = []
-    for source in sources:
-        plain, *others = (
-            properties(glyphvae.complete(source, controls=Controls(**trial), model=model))
-            for trial in [{}, *TRIALS]
-        )
-        changes.append(np.array(others) - plain)
-    changes = np.array(changes)
-    changes[..., :2] = 100 * np.expm1(changes[..., :2])
-    print(f"Median (and quartiles) over {len(sources)} dev fonts:\n")
-    print("| asked | stems, % | advances, % | slant, ° |\n| --- | --- | --- | --- |")
-    for trial, spread in zip(
-        TRIALS, np.percentile(changes, [50, 25, 75], 0).transpose(1, 2, 0), strict=True
-    ):
-        cells = " | ".join("{:+.0f} ({:+.0f} to {:+.0f})".format(*row) for row in spread)
-        print("| `--{}={}` |".format(*trial, *trial.values()), cells, "|")
+def controls_picture(sans: Path, serif: Path, model: str | None) -> Image.Image:
+    fonts = [*glyphvae.complete_family(serif, model=model).values()]
+    fonts.append(glyphvae.complete(serif, controls=FAMILY["Italic"], oblique=True, model=model))
+    fonts += glyphvae.complete_family(sans, model=model).values()
+    for controls in (Controls(bolder=-40), Controls(wider=25), Controls(wider=-20)):
+        fonts.append(glyphvae.complete(sans, controls=controls, model=model))
+    return overview(font.tables() for font in fonts)
 
 
 def main() -> None:
@@ -57,7 +32,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="that folder, prepared")
     parser.add_argument("--model")
     parser.add_argument("--out", type=Path, default=Path("docs/pictures"))
-    parser.add_argument("--trials", type=int, default=8, help="fonts to measure the controls on")
     options = parser.parse_args()
     model = options.model
     options.out.mkdir(parents=True, exist_ok=True)
@@ -82,12 +56,10 @@ def main() -> None:
         serif = Path(__file__).parent.parent / "examples" / "Partial.ttf"
         save(glyphvae.interpolate(sans, serif, 6, model=model).picture(), "interpolation")
         save(glyphvae.sample(8, 1, model=model).picture(), "samples")
-        shown = [*FAMILY.values(), Controls(bolder=-40), Controls(wider=25), Controls(wider=-20)]
-        fonts = [glyphvae.complete(sans, controls=controls, model=model) for controls in shown]
-        save(overview(font.tables() for font in fonts), "controls")
-        if options.trials:
-            spread = upright[:: max(1, len(upright) // options.trials)][: options.trials]
-            print_accuracy([partial(path) for path in spread], model)
+        roman = partial(
+            next(p for p, _, kind in pairs(options.fonts, "dev", "Italic") if kind == "serif")
+        )
+        save(controls_picture(sans, roman, model), "controls")
         chart = glyphvae.map_fonts(options.corpus, model=model)
         chart.save(scratch / "map")
         for name in ("clusters", "weight", "category"):

@@ -47,7 +47,7 @@ def complete(
         font: Which of a PDF's or a collection's fonts, by its name or number in `fonts_in`.
         name: The family's name; by default the source's.
         seed: Asks for another plausible design, the same one for the same seed.
-        controls: Bolder, wider or more slanted. The given letters are then redrawn too.
+        controls: Bolder, wider or more slanted. The given letters then change too.
         oblique: Makes a slanted serif face keep its roman forms, instead of turning cursive.
         scripts: Such as ["cyrillic", "greek"], beside Latin and those that the source has begun.
         languages: Such as ["vi", "Ukrainian"], in place of the usual characters beyond code page

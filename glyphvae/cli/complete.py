@@ -17,7 +17,7 @@ from glyphvae.fontfile.destination import writing
 from glyphvae.runtime import keras_extras_hidden
 
 _CONTROLS = {
-    "bolder": "Thickens the strokes by a percentage",
+    "bolder": "Thickens the stems by a percentage",
     "wider": "Widens the letters by a percentage",
     "slant": "Leans the letters right by degrees",
 }

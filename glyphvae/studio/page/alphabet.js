@@ -1,7 +1,7 @@
 // The grid of characters, one group at a time. The group shown is that of the current character.
 
 import { about } from "./api.js";
-import { grouped, groupOf, isDrawable, shown, spoken } from "./characters.js";
+import { grouped, isDrawable, shown, spoken } from "./characters.js";
 import { $, button, element, fill } from "./dom.js";
 import { editor } from "./editor.js";
 
@@ -18,18 +18,18 @@ function groups() {
   return sorted.groups;
 }
 
+const currentGroup = () => [...groups()].find(([, members]) => members.includes(editor.view.char));
 const choose = (char) => editor.look({ char, way: "draw" });
 
 function render() {
   const { font, project, view } = editor;
   const names = [...groups().keys()];
-  const group = groupOf(view.char);
+  const [group, members] = currentGroup();
   fill($("groups"), names, () => names.map((name) => element("label", {},
     element("input", { type: "radio", name: "group", value: name, onchange: () => editor.look({ char: groups().get(name)[0] }) }),
     name)));
   for (const radio of $("groups").querySelectorAll("input")) radio.checked = radio.value === group;
 
-  const members = groups().get(group);
   fill($("glyphs"), members, () => members.map(cell));
   for (const option of $("glyphs").children) {
     const { char } = option.dataset;
@@ -54,7 +54,7 @@ function cell(char) {
 }
 
 function press(event) {
-  const members = groups().get(groupOf(editor.view.char));
+  const [, members] = currentGroup();
   const columns = getComputedStyle($("glyphs")).gridTemplateColumns.split(" ").length;
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
   const char = step ? members[members.indexOf(editor.view.char) + step] : event.key;

@@ -23,13 +23,16 @@ const GROUPS = {
 };
 const KINDS = [/\p{M}/u, /\p{Lu}/u, /\p{Ll}/u, /./u];
 
-export const groupOf = (char) => Object.keys(GROUPS).find((name) => GROUPS[name].test(char));
+const GREEK_SIGNS = "ΔΩμπ"; // A font with no Greek may have these, for units and mathematics.
+
+const groupOf = (char) => Object.keys(GROUPS).find((name) => GROUPS[name].test(char));
 
 /** The groups that have members, each with its accents, capitals and small letters first. */
 export function grouped(chars) {
   const kind = (char) => KINDS.findIndex((pattern) => pattern.test(char));
   const groups = new Map(Object.keys(GROUPS).map((name) => [name, []]));
   for (const char of [...new Set(chars)].filter(isDrawable).sort()) groups.get(groupOf(char)).push(char);
+  if (groups.get("Greek").every((char) => GREEK_SIGNS.includes(char))) groups.get("Signs").push(...groups.get("Greek").splice(0));
   for (const members of groups.values()) members.sort((a, b) => kind(a) - kind(b));
   return new Map([...groups].filter(([, members]) => members.length));
 }

@@ -6,6 +6,7 @@ import { attempt } from "./notices.js";
 import { newKey, titleOf } from "./project.js";
 
 const TYPING_MS = 600;
+const NAME_FIELDS = [$("name"), $("download-name")];
 
 let awaitedNames = 0;
 let hasAskedToPersist = false;
@@ -14,8 +15,10 @@ function render() {
   const { journal, project, font } = editor;
   document.title = journal ? `${titleOf(project)} – glyphvae studio` : "glyphvae studio";
   if (!journal) return;
-  $("name").placeholder = (project.source && font.name) || "Name your font";
-  if (!awaitedNames) showValue($("name"), project.name ?? "");
+  for (const field of NAME_FIELDS) {
+    field.placeholder = (project.source && font.name) || "Name your font";
+    if (!awaitedNames) showValue(field, project.name ?? "");
+  }
   $("undo").disabled = !journal.canUndo;
   $("redo").disabled = !journal.canRedo;
   say($("saved"), journal.isNew ? "" : journal.isSaved ? "Saved" : journal.failure ? "Not saved" : "Saving…");
@@ -25,21 +28,21 @@ function render() {
   }
 }
 
-function connectName() {
+function connectName(field) {
   let timer, gesture;
   const rename = async () => {
     if (!timer) return;
     timer = clearTimeout(timer);
-    const name = $("name").value.trim() || null;
+    const name = field.value.trim() || null;
     awaitedNames += 1;
     await attempt(() => editor.propose(() => ({ name }), { gesture }));
     awaitedNames -= 1;
     render();
   };
-  $("name").onfocus = () => (gesture = newKey());
-  $("name").onchange = rename;
-  $("name").onblur = () => rename().then(render);
-  $("name").oninput = () => {
+  field.onfocus = () => (gesture = newKey());
+  field.onchange = rename;
+  field.onblur = () => rename().then(render);
+  field.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(rename, TYPING_MS);
   };
@@ -56,7 +59,7 @@ function press(event) {
 }
 
 export function connectHeader() {
-  connectName();
+  NAME_FIELDS.forEach(connectName);
   $("undo").onclick = () => editor.journal.undo();
   $("redo").onclick = () => editor.journal.redo();
   document.onkeydown = press;

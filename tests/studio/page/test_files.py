@@ -109,7 +109,6 @@ def test_a_photo_is_cropped_corrected_ruled_on_and_retaken(tab, model, photo):
 
 def test_a_download_has_every_choice_and_says_how_to_install(tab, model):
     page = tab.page
-    page.get_by_label("Font name").fill("Just typed")
     tab.press("Download")
     page.locator("#download").get_by_role("button", name="Languages").click()
     page.get_by_label("Find a language").fill("viet")
@@ -126,6 +125,7 @@ def test_a_download_has_every_choice_and_says_how_to_install(tab, model):
             tab.press("Save the font")
         return next(project for project in reversed(model.asked) if hasattr(project, "format"))
 
+    page.get_by_label("Call it").fill("Just typed")
     order = ordered()
     assert (order.name, order.extra, order.scripts) == ("Just typed", "₹½", ("cyrillic",))
     assert order.languages == ("vi_Latn",) and order.family and order.oblique and not order.draft

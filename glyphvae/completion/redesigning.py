@@ -60,7 +60,7 @@ def redesigned(
     drawn = making.draw(file, source, upright, asked)
     progress.begin("Tracing outlines", 0.3, 0.55)
     made = outlining.outlined(model, drawn, left_to_do)
-    made |= building.own_outlines(replace(source, own=own), made)
+    made |= building.own_outlines(replace(source, own={**own}), made)
     if made and not (curves or design.other) and _has_a_pitch(source):
         # Putting a letter back on its grid may have changed its advance by a pixel.
         pitch = median_low(outline.advance for outline in made.values())

@@ -15,6 +15,8 @@ from glyphvae.finishing.mending.mend import mend
 from glyphvae.glyphs.glyph import Field, Glyph, Metrics, as_glyph
 from glyphvae.model.styles import Planned, Style
 
+_NARROW_AND_WIDE = "im"
+
 
 @dataclass(frozen=True)
 class Drawer:
@@ -34,7 +36,9 @@ class Drawer:
         on_glyph: Callable[[], object] = lambda: None,
     ) -> dict[str, Glyph | Field]:
         """`variants` names the characters that take another design, and which."""
-        usual = self._planned(wanted, 0)
+        # A few wanted letters may be equally wide, and so pass for a monospaced font's.
+        unlike = [c for c in _NARROW_AND_WIDE if c in self.generator.charset and c not in given]
+        usual = self._planned("".join(dict.fromkeys([*wanted, *unlike])), 0)
 
         def drawn(
             chars: str, choice: int | Pick, drawer: Drawer = self

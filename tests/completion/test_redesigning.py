@@ -94,3 +94,8 @@ def test_a_monospaced_pixel_font_keeps_its_pitch():
     assert not redesigning.given_curves(drawings(own))
     lighter = made(Design(Controls(-28)), "AOVXIJMW1.", drawings(own))
     assert {round(outline.advance) for outline in lighter.values()} == {800}
+
+
+def test_a_draft_from_one_letter_is_not_taken_for_monospaced():
+    draft = made(ITALIC, "HNl", drawings({"l": roman().outlines["l"]}))
+    assert draft["H"].advance > 1.5 * draft["l"].advance

@@ -5,7 +5,7 @@ checking a typed text takes every character's probability.
 """
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -29,7 +29,7 @@ class Mark(NamedTuple):
 
     def chance(self, chars: str) -> float:
         """The probability that it is one of `chars`."""
-        return float(sum(self.odds[i] for i in set(map(_index, chars)) if i is not None))
+        return float(self.odds[places(chars)].sum())
 
     @property
     def confidence(self) -> float:
@@ -62,6 +62,12 @@ def read_line(strip: np.ndarray) -> list[Mark]:
 def knows(char: str) -> bool:
     """Whether the recogniser can name this character, or one that is drawn the same."""
     return _index(char) is not None
+
+
+@lru_cache(maxsize=4096)
+def places(chars: str) -> np.ndarray:
+    """Where those of the characters that the recogniser knows are in `alphabet()`."""
+    return np.array(sorted({i for i in map(_index, chars) if i is not None}), int)
 
 
 @cache

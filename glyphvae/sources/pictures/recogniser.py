@@ -24,6 +24,7 @@ OTHER_SCRIPTS = "".join(char for char in WIDE if script_of(char) in (CYRILLIC, G
 CLASSES = LATIN + ACCENTED + "çÇ" + OTHER_SCRIPTS + NOT_A_CHARACTER
 
 _SIDE, _CELLS, _DIRECTIONS = 32, 7, 8
+_BATCH = 32  # Patches, whose planes then stay in the processor's cache.
 _ABOVE = 230  # Unicode's combining class for marks above a letter.
 _DOUBLE_MARKS = "\N{COMBINING DIAERESIS}\N{COMBINING DOUBLE ACUTE ACCENT}"
 _IN_PARTS = {2: ':;!?"=¡¿“”„«»¨©®™±ыЫΘ', 3: "%÷…Ξ"}
@@ -78,26 +79,34 @@ def is_short(char: str) -> bool:
 
 def features(patches: Sequence[np.ndarray]) -> np.ndarray:
     """A row for each patch, which is a uint8 mask cropped to its ink."""
+    starts = range(0, len(patches), _BATCH)
+    return np.vstack([_features(patches[start : start + _BATCH]) for start in starts])
+
+
+def _features(patches: Sequence[np.ndarray]) -> np.ndarray:
+    count, half = len(patches), _SIDE // 2
     aspects = np.array([patch.shape[1] / patch.shape[0] for patch in patches], np.float32)
-    squares, half = np.zeros((len(patches), _SIDE, _SIDE), np.float32), _SIDE // 2
-    for square, patch, ratio in zip(squares, patches, np.sqrt(aspects).tolist(), strict=True):
-        across, down = (max(round((half - 2) * min(share, 1)), 1) for share in (ratio, 1 / ratio))
+    halves = ((half - 2) * np.sqrt([aspects, 1 / aspects]).T.clip(0, 1)).round().clip(1).astype(int)
+    squares = np.zeros((count, _SIDE, _SIDE), np.float32)
+    for square, patch, (across, down) in zip(squares, patches, halves.tolist(), strict=True):
         square[half - down : half + down, half - across : half + across] = cv2.resize(
             patch, (2 * across, 2 * down), interpolation=cv2.INTER_AREA
         )
     # The margins keep the squares apart, so they can be filtered as one tall picture.
     tall = squares.reshape(-1, _SIDE)
-    polar = cv2.cartToPolar(cv2.Sobel(tall, -1, 1, 0), cv2.Sobel(tall, -1, 0, 1))
-    strength, angle = (plane.reshape(squares.shape) for plane in polar)
-    angle = angle * (_DIRECTIONS / (2 * np.pi))
-    half_turn = _DIRECTIONS / 2
-    planes = (
-        strength * np.maximum(np.abs(np.abs(angle - direction) - half_turn) - half_turn + 1, 0)
-        for direction in range(_DIRECTIONS)
-    )
-    rows, columns = _cells(strength.sum(2)), _cells(strength.sum(1)).swapaxes(1, 2).copy()
-    edges = np.hstack([rows @ plane @ columns for plane in planes])
-    parts = [part.reshape(len(patches), -1) for part in (edges, rows @ squares @ columns)]
+    strength, angle = cv2.cartToPolar(cv2.Sobel(tall, -1, 1, 0), cv2.Sobel(tall, -1, 0, 1))
+    # Each pixel of an edge is shared between the two directions on either side of its own.
+    pixels = np.flatnonzero(strength > 0)
+    whole, turn = strength.ravel()[pixels], angle.ravel()[pixels] * (_DIRECTIONS / (2 * np.pi))
+    lower, planes = turn.astype(int), np.zeros((strength.size, _DIRECTIONS), np.float32)
+    share = whole * (turn - np.floor(turn))
+    planes.ravel()[_DIRECTIONS * pixels + lower % _DIRECTIONS] = whole - share
+    planes.ravel()[_DIRECTIONS * pixels + (lower + 1) % _DIRECTIONS] = share
+    strength, ones = strength.reshape(squares.shape), np.ones(_SIDE, np.float32)
+    rows, columns = _cells(strength @ ones), _cells(ones @ strength).swapaxes(1, 2).copy()
+    bands = (rows @ planes.reshape(count, _SIDE, -1)).reshape(count, _CELLS, _SIDE, _DIRECTIONS)
+    edges = bands.transpose(0, 3, 1, 2).reshape(count, -1, _SIDE) @ columns
+    parts = [part.reshape(count, -1) for part in (edges, rows @ squares @ columns)]
     parts = [np.sqrt(part / (part.mean(1, keepdims=True) + 1e-6)) - 1 for part in parts]
     return np.column_stack([*parts, 2 * np.log(aspects)])
 

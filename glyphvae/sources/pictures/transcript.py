@@ -29,7 +29,7 @@ class Token(NamedTuple):
 
     @property
     def agrees(self) -> bool:
-        return self.mark is not None and _chance(self.mark, self.char) > _AGREES
+        return self.mark is not None and self.mark.chance(_readings(self.char)) > _AGREES
 
 
 def read(picture: np.ndarray, strip: Strip) -> list[Mark]:
@@ -119,19 +119,19 @@ def agreement(
     return (plain + sum(token.agrees for token in telling)) / max(len(telling), seen)
 
 
-def _chance(mark: Mark, char: str) -> float:
+def _readings(char: str) -> str:
+    """All that the recogniser might fairly make of a character."""
     base = unicodedata.normalize("NFD", char)[0]
-    return mark.chance(alike(char) + alike(base) + alike(base.swapcase()[0]) + stand_ins(char))
+    return alike(char) + alike(base) + alike(base.swapcase()[0]) + stand_ins(char)
 
 
 def _aligned(tokens: Sequence[Token], lines: Sequence[Sequence[Mark]]) -> list[int | None]:
     """Each token's mark by the least edit distance, where a whole line is cheap to pass over."""
     marks = [mark for line in lines for mark in line]
     ends = list(accumulate(map(len, lines), initial=0))
-    costs = {
-        char: np.array([_cost(mark, char) for mark in marks])
-        for char in {token.char for token in tokens}
-    }
+    odds = np.array([mark.odds for mark in marks]).reshape(len(marks), len(ocr.alphabet()))
+    is_alnum = np.array([mark.char.isalnum() for mark in marks], bool)
+    costs = {char: _costs(odds, is_alnum, char) for char in {token.char for token in tokens}}
     ramp = _UNTYPED * np.arange(len(marks) + 1)
 
     def passing(best: np.ndarray) -> np.ndarray:
@@ -163,10 +163,8 @@ def _aligned(tokens: Sequence[Token], lines: Sequence[Sequence[Mark]]) -> list[i
     return found
 
 
-def _cost(mark: Mark, char: str) -> float:
-    chance = _chance(mark, char)
-    if chance > _AGREES:
-        return 0.1 * (1 - mark.chance(alike(char)))
-    if not ocr.knows(char):
-        return _UNKNOWN
-    return _MISREAD + 0.3 * (mark.char.isalnum() != char.isalnum())
+def _costs(odds: np.ndarray, is_alnum: np.ndarray, char: str) -> np.ndarray:
+    """Of taking each mark for the character."""
+    fair, exact = (odds[:, ocr.places(chars)].sum(1) for chars in (_readings(char), alike(char)))
+    otherwise = _MISREAD + 0.3 * (is_alnum != char.isalnum()) if ocr.knows(char) else _UNKNOWN
+    return np.where(fair > _AGREES, 0.1 * (1 - exact), otherwise)

@@ -10,7 +10,7 @@ from glyphvae.errors import InputError, Mismatch
 from glyphvae.sources import placing
 from glyphvae.sources.pictures import instances, report
 from glyphvae.sources.pictures.choices import Choices
-from glyphvae.sources.pictures.doubts import JOINED
+from glyphvae.sources.pictures.doubts.shapes import JOINED
 from glyphvae.sources.pictures.lettering import Lettering
 from glyphvae.sources.pictures.matching import Letter, Row
 from glyphvae.sources.pictures.measuring import spacing_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphvae.sources.pictures import lines, transcript
-from glyphvae.sources.pictures.doubts import is_legible, judge, seems_foreign
+from glyphvae.sources.pictures.doubts.judging import is_legible, judge, seems_foreign
 from glyphvae.sources.pictures.matching import FINE, Letter, Row, match
 from glyphvae.sources.pictures.ocr import Mark
 from glyphvae.sources.pictures.pieces import pieces_of

@@ -54,6 +54,21 @@ class Letter:
     def char(self) -> str:
         return self.token.char
 
+    @property
+    def edges(self) -> np.ndarray:
+        """`box`, of a letter that is known to have ink."""
+        assert self.box is not None
+        return self.box
+
+    @property
+    def height(self) -> int:
+        return self.edges[3] - self.edges[1]
+
+    @property
+    def in_line(self) -> float:
+        """The chance that the line recogniser gave this character, where it stands."""
+        return self.token.mark.chance(alike(self.char)) if self.token.mark else 0
+
 
 @dataclass(frozen=True)
 class Row:

@@ -1,0 +1,1 @@
+"""Which letters of a row are sure. Two recognisers and the row's geometry each have a veto."""

@@ -1,0 +1,79 @@
+"""Asks each veto in turn, and says whether a row as a whole can be believed."""
+
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from glyphvae.sources.pictures.doubts.identity import doubt_of_identity
+from glyphvae.sources.pictures.doubts.peers import as_peer
+from glyphvae.sources.pictures.doubts.places import doubt_of_place
+from glyphvae.sources.pictures.doubts.shapes import doubt_of_shape, read_alone
+from glyphvae.sources.pictures.doubts.strays import doubt_of_ink
+from glyphvae.sources.pictures.lookalikes import alike
+from glyphvae.sources.pictures.matching import Letter, Row
+from glyphvae.sources.pictures.pieces import HEIGHT
+from glyphvae.sources.pictures.recogniser import CLASSES, OTHER_SCRIPTS, log_probabilities
+from glyphvae.sources.pictures.strokes import stroke_width
+
+
+def judge(row: Row, is_typed: bool) -> None:
+    """Sets each letter's doubt. If the text was only read, its case must show too."""
+    alone = read_alone(row, is_typed)
+    for letter in row.letters:
+        letter.doubt = "has no ink of its own"
+    for number, letter, _ in row.inked:
+        letter.doubt = doubt_of_shape(letter, alone.get(number), is_typed)
+    is_counted = is_typed and _is_counted(row)
+    if is_counted:
+        for number, letter, _ in row.inked:
+            is_one = letter.in_line > 0.3 and len(alone.get(number, ())) < 2
+            if letter.shape > -9 and (is_one or not letter.char.isalnum()):
+                letter.doubt = ""
+    trusted = [peer for _, letter, _ in row.inked if (peer := as_peer(letter))]
+    stroke = median([stroke_width(row.mask(number)) for number, _, _ in row.inked] or [1])
+    in_fragments, is_garbled = row.is_in_fragments, not is_legible(row)
+    for number, letter, box in row.inked:
+        others = (peer for peer in trusted if peer.box is not box)
+        peers = sorted(others, key=lambda peer: _apart(peer, box))
+        if not is_typed:
+            letter.doubt = (
+                doubt_of_identity(letter, row, peers) or letter.doubt or "is unclear" * is_garbled
+            )
+        letter.doubt = (
+            letter.doubt
+            or doubt_of_place(letter, peers, is_counted and len(row.letters) > 8)
+            or doubt_of_ink(row, number, in_fragments, stroke, alone.get(number))
+        )
+
+
+def is_legible(row: Row) -> bool:
+    """Whether most of a row's ink was read with confidence, as is needed where there is no text."""
+    pieces, marks = row.pieces, [letter.token.mark for letter in row.letters]
+    is_tall = pieces.boxes[:, 3] - pieces.boxes[:, 1] > HEIGHT / 2
+    used = pieces.blots[np.unique(pieces.labels[row.owners > 0]) - 1]
+    unread = len(set(pieces.blots[is_tall]) - set(used))
+    confident = sum(mark is not None and mark.chance(alike(mark.char)) > 0.75 for mark in marks)
+    return confident > 0.6 * (len(marks) + max(unread - 1, 0))
+
+
+def seems_foreign(rows: list[Row]) -> bool:
+    """Whether the shapes are Cyrillic or Greek, of which some would pass for Latin letters."""
+    whole = [(row, n, letter) for row in rows for n, letter, _ in row.inked if not letter.cut]
+    doubted = [row.mask(number) for row, number, letter in whole if letter.doubt]
+    if not doubted:
+        return False
+    odds = np.exp(log_probabilities(doubted))[:, [char in OTHER_SCRIPTS for char in CLASSES]]
+    return bool((odds.sum(1) > 0.8).sum() > max(0.15 * len(whole), 1))
+
+
+def _is_counted(row: Row) -> bool:
+    """Whether the row has one cluster of ink for each character, and so can go no other way."""
+    if len(row.inked) < max(len(row.letters), 3) or any(letter.cut for letter in row.letters):
+        return False
+    is_apart = all(after[0] > before[2] for (*_, before), (*_, after) in pairwise(row.inked))
+    return is_apart and np.count_nonzero(row.owners) > 0.98 * row.pieces.areas.sum()
+
+
+def _apart(letter: Letter, box: np.ndarray) -> float:
+    return abs(letter.edges[0] - box[0])

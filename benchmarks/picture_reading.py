@@ -65,7 +65,7 @@ def main() -> None:
         try:
             source = read_pictures([path], [text])
             said, proof = f"{len(source.own)}/{len(chars)}", source.proof
-            said += "".join(f" | {n.split(': ', 1)[1]}" for n in source.notes if n[:4] != "Kept")
+            said += "".join(f" | {n.split(': ', 1)[-1]}" for n in source.notes if n[:4] != "Kept")
             counts.update(read=1, kept=len(source.own), of=len(chars))
         except InputError as error:
             said, proof = f"refused: {str(error).split(': ', 1)[1]}", getattr(error, "proof", None)

@@ -36,14 +36,6 @@ def with_drawings(source: Source, drawings: Mapping[str, Sequence[Drawing]]) -> 
     picks = {id(one.drawing) for proof in source.proofs for one in proof.letters if one.is_insisted}
     ranked = {c: sorted(each, key=lambda one: id(one) not in picks) for c, each in drawings.items()}
     own, alternates = first_and_alternates(ranked)
-    taken = {id(one) for char in own for one in (own[char], *alternates.get(char, ()))}
-    proofs = tuple(
-        proof._replace(
-            letters=tuple(
-                one if id(one.drawing) in taken else replace(one, drawing=None)
-                for one in proof.letters
-            )
-        )
-        for proof in source.proofs
-    )
+    taken = {id(one): one for char in own for one in (own[char], *alternates.get(char, ()))}
+    proofs = tuple(proof.redrawn(taken) for proof in source.proofs)
     return replace(source, own=own, alternates=alternates, proofs=proofs)

@@ -150,7 +150,7 @@ def test_an_accent_stays_with_its_letter_however_the_text_is_composed(tmp_path):
         ImageDraw.Draw(page).rectangle((x, 67, x + 10, 77), 0)
     forms = (unicodedata.normalize(form, "Büe") for form in ("NFC", "NFD"))
     first, second = (read(page, tmp_path / "a.png", text).own for text in forms)
-    assert list(first) == list(second) == list("Büe")
+    assert list(first) == list(second) == list("Büeu")
     assert len(trace(first["ü"], 1000).path.firstPoints) == 3
 
 

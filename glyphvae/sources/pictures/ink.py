@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 _SURVEY_PIXELS = 30_000  # In the reduced picture on which the paper is estimated.
+_LARGE = 6_000_000  # Values in a picture.
 _CHANNELS = np.array([[0.33, 0.45, 0.22]], np.float32)
 _LEAST_CONTRAST = 14  # Of 255.
 _FAINTEST = 0.2  # Of the ink's contrast. Fainter marks are not ink.
@@ -16,14 +17,28 @@ def shrunk(image: np.ndarray, longest: int) -> np.ndarray:
 
 def resized(image: np.ndarray, factor: float) -> np.ndarray:
     columns, rows = (max(round(side * factor), 1) for side in image.shape[1::-1])
+    # OpenCV halves an even picture several times as fast as it shrinks one by any other factor.
+    while image.size > _LARGE and 2 * columns <= image.shape[1] and 2 * rows <= len(image):
+        if len(image) % 2 or image.shape[1] % 2:
+            break
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     method = cv2.INTER_AREA if factor <= 1 else cv2.INTER_CUBIC
     return cv2.resize(image, (columns, rows), interpolation=method)
 
 
 def blots_of(coverage: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pixel's blot, counted from 1, and each blot's left, top, width, height and area."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.inRange(coverage, 128, 255))
-    return labels, stats[1:]
+    mask = cv2.inRange(coverage, 128, 255)
+    count, labels = cv2.connectedComponents(mask)
+    # OpenCV's own statistics visit every pixel, and take several times as long as these of runs.
+    flat = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=[0]).ravel()
+    y, x = np.divmod(np.flatnonzero(flat[1:] != flat[:-1]), mask.shape[1] + 2)
+    y, starts, stops = y[::2], x[::2], x[1::2]
+    blots, least = labels[y, starts].astype(int) - 1, np.full((4, count - 1), mask.size)
+    for row, values in zip(least, (starts, y, -stops, -y - 1), strict=True):
+        np.minimum.at(row, blots, values)
+    areas = np.bincount(blots, stops - starts, count - 1).astype(int)
+    return labels, np.vstack([least[:2], -least[2:] - least[:2], areas]).T
 
 
 def coverage(picture: np.ndarray, faintest: float = 0) -> np.ndarray:

@@ -10,6 +10,7 @@ from glyphvae.sources.pictures.strokes import stroke_width
 from glyphvae.sources.placing import MAX_ALTERNATES, UNITS_PER_EM, as_model_sees
 
 _GRID = 128  # Pixels to an em, in which instances are compared.
+_PLAIN_ENOUGH = -2.0
 _MOST_COMPARED = 12
 _LEAST_DIFFERENCE, _LEAST_PIXELS = 0.012, 1.7  # In ems, and in the picture's pixels.
 _MOST_RESIZED, _MOST_REWEIGHTED = np.log(1.25), np.log(1.25)
@@ -26,9 +27,15 @@ def chosen(instances: Mapping[str, Sequence[Cutout]]) -> dict[str, list[Cutout]]
     is_typeset = all(found[0].is_typeset for found in kept.values())
     is_print = alternates < (2 * repeats + 2 if is_typeset else repeats)
     return {
-        char: [best, *(one for one in others if one.letter.is_insisted or not is_print)]
+        char: [best, *(one for one in others if _is_wanted(one, best, is_print))]
         for char, (best, *others) in kept.items()
     }
+
+
+def _is_wanted(alternate: Cutout, best: Cutout, is_print: bool) -> bool:
+    """An alternate is a luxury, and each is another chance of stray ink, so it must be plain."""
+    is_plain = alternate.letter.shape > min(_PLAIN_ENOUGH, best.letter.shape) - 1
+    return alternate.letter.is_insisted or (is_plain and not is_print)
 
 
 def _ranked(instances: Sequence[Cutout]) -> list[Cutout]:

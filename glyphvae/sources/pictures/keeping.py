@@ -11,6 +11,7 @@ from glyphvae.sources import placing
 from glyphvae.sources.pictures import instances, report
 from glyphvae.sources.pictures.choices import Choices
 from glyphvae.sources.pictures.doubts.shapes import JOINED
+from glyphvae.sources.pictures.hairlines import FINEST_PEN, FINEST_TYPE, broadened
 from glyphvae.sources.pictures.lettering import Lettering
 from glyphvae.sources.pictures.matching import Letter, Row
 from glyphvae.sources.pictures.measuring import spacing_of
@@ -19,7 +20,7 @@ from glyphvae.sources.pictures.sightings import DROPPED, Corners, Proof, Sightin
 from glyphvae.sources.pictures.views import corners_of
 from glyphvae.sources.source import Source
 
-_ENOUGH_FIRM = 4  # With so many letters, none is a makeshift.
+_ENOUGH_FIRM = 3  # With so many letters, none is a makeshift.
 _ENOUGH_WHOLE = 8  # With so many letters that stand apart, only plain ones are cut out.
 
 
@@ -61,7 +62,8 @@ def kept_from(lettering: Lettering, choices: Choices) -> tuple[Source | InputErr
     tokens = [token for line in reading.said for token in line] if typed is None else None
     notes = report.notes(path, tokens, typed, letters, taken)
     source = placing.source_of(path, own, report.proof(rows, taken), alternates, spacing, notes)
-    return replace(source, proofs=(proof,)), proof
+    finest = FINEST_TYPE if all(cutout.is_typeset for cutout in used) else FINEST_PEN
+    return broadened(replace(source, proofs=(proof,)), finest), proof
 
 
 def _corners(lettering: Lettering, row: Row, box: np.ndarray) -> Corners:
@@ -83,13 +85,17 @@ def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
     whole = {letter.char for letter in sure if not letter.cut}
     is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
     firm = {letter.char for letter in sure if letter.char.isalnum() and not letter.is_makeshift}
+    # Makeshifts only make up the number, plain and thinly joined ones first.
+    for letter in sorted(sure, key=lambda one: 3 * one.cut - one.shape):
+        if letter.is_makeshift and letter.char not in firm and len(firm) < _ENOUGH_FIRM:
+            letter.is_makeshift = False
+            firm.add(letter.char)
     undecided = [one for one in letters if one.doubt != DROPPED]
     for letter in undecided:
         is_needless = letter.cut and (letter.char in whole or (is_plenty and letter.shape < -0.7))
-        is_outdone = letter.is_makeshift and (letter.char in firm or len(firm) >= _ENOUGH_FIRM)
         if letter.char in choices.drop:
             letter.doubt = DROPPED
-        elif (is_needless or is_outdone) and not letter.is_insisted:
+        elif (is_needless or letter.is_makeshift) and not letter.is_insisted:
             letter.doubt = JOINED
     for char in set(choices.keep) - {letter.char for letter in letters if not letter.doubt}:
         if found := [one for one in undecided if one.char == char and one.box is not None]:

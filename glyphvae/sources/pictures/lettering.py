@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from glyphvae.sources.pictures import lines, transcript
-from glyphvae.sources.pictures.doubts.judging import is_legible, judge, seems_foreign
-from glyphvae.sources.pictures.matching import FINE, Letter, Row, match
+from glyphvae.sources.pictures.doubts.judging import is_legible, seems_foreign
+from glyphvae.sources.pictures.matching import Letter, Row
 from glyphvae.sources.pictures.ocr import Mark
-from glyphvae.sources.pictures.pieces import pieces_of
+from glyphvae.sources.pictures.rows import RowReader
 from glyphvae.sources.pictures.setting import Curves
-from glyphvae.sources.pictures.strokes import INKINGS, Strip, straight_strip_of, strip_of
+from glyphvae.sources.pictures.strokes import Strip, straight_strip_of
 from glyphvae.sources.pictures.transcript import Token
 from glyphvae.sources.pictures.views import View
 
 _LEAST_AGREEMENT, _CLEAR_AGREEMENT = 0.55, 0.9
 _BENEFIT = 1.25  # Of the doubt, for the way up that the picture came.
-_LINES_COUNTED = 6
+_FEW_LINES = 6  # On a page with more, a line's ink is looked at only if its letters are wanted.
+_ROTATIONS = cv2.ROTATE_90_COUNTERCLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_CLOCKWISE
+_FAIR_TRIAL = 70
 _ENOUGH_READ = 250  # Characters, after which the rest of a page is passed over if there is no text.
 
 
@@ -92,21 +95,27 @@ def read_lettering(
 def count_characters(picture: np.ndarray) -> int:
     """How many letters and digits are plainly legible, the likeliest way up."""
     _, turned, found = next(_ways_up(picture, None))
-    strips = (straight_strip_of(turned, line, found) for line in found[:_LINES_COUNTED])
-    marks = (mark for strip in strips for mark in transcript.read(turned, strip))
+    marks = (mark for line in found[:_FEW_LINES] for mark in transcript.read(turned, line))
     return sum(mark.char.isalnum() and mark.confidence > 0.5 for mark in marks)
 
 
 def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: str) -> Reading:
-    readings = []
+    readings: list[Reading] = []
     for turns, turned, found in _ways_up(picture, typed):
-        readings.append(reading := _read(turned, turns, found, typed, keep))
-        # Unless the text says otherwise, a u is as good as an n upside down.
-        enough = (0.75 if typed is None else 0.15 if turns == 0 else 0.6) * len(reading.letters)
+        strips, marks = _transcribed(turned, found, typed)
+        # Matching ink to characters is the slow step, and is spared a way up that reads worse.
+        legibility = sum(mark.confidence for line in marks for mark in line)
+        if any(_is_plausible(one) and legibility < 0.8 * one.legibility for one in readings):
+            continue
+        readings.append(reading := _read(turned, turns, found, strips, marks, typed, keep))
         if typed is None and not turns and seems_foreign(reading.rows):
             return replace(reading, agreement=0)
-        if reading.agreement > 0.7 and reading.uprightness > enough:
+        if _is_surely_upright(reading, typed is not None):
             break
+    if typed and _may_have_missed_rows(readings, typed):
+        found = lines.lines_of(lines.find_level_cores(picture))
+        level = _read(picture, 0, found, *_transcribed(picture, found, typed), typed, keep)
+        readings += [level] if level.fits else []
     fitting = [reading for reading in readings if reading.agreement >= _LEAST_AGREEMENT]
     if typed is None:
         # What cannot be read the right way up may still seem to say something upside down.
@@ -114,9 +123,36 @@ def _best_reading(picture: np.ndarray, typed: list[list[Token]] | None, keep: st
         fitting = [one for one in fitting if one.legibility > 0.8 * most]
     fitting = [one for one in fitting if not one.turns or one.uprightness > 1.5]
     if not fitting:
+        if typed and (read := [one for one in readings if one.agreement > _CLEAR_AGREEMENT]):
+            for letter in read[0].letters:
+                letter.doubt = letter.doubt or "may be upside down"
+            return read[0]
         readings = [replace(reading, agreement=0) for reading in readings]
         return max(readings, key=lambda one: one.legibility * (1 if one.turns else _BENEFIT))
     return max(fitting, key=lambda one: (one.uprightness + 0.3) * (1 if one.turns else _BENEFIT))
+
+
+def _is_plausible(reading: Reading) -> bool:
+    return reading.fits and (not reading.turns or reading.uprightness > 1.5)
+
+
+def _may_have_missed_rows(readings: list[Reading], typed: list[list[Token]]) -> bool:
+    """Whether the text fits no way up or, being an alphabet, has letters that were not found."""
+    if not (plausible := list(filter(_is_plausible, readings))):
+        return any(reading.has_ink for reading in readings)
+    chars = [token.char for row in typed for token in row]
+    found = max(sum(len(row.inked) for row in reading.rows) for reading in plausible)
+    return len(set(chars)) > max(0.9 * len(chars), 9) and found < len(chars)
+
+
+def _is_surely_upright(reading: Reading, is_typed: bool) -> bool:
+    # A text's lines would come in the wrong order on a page that is upside down.
+    agreeing = sum(sum(one.token.agrees for one in row.letters) > 3 for row in reading.rows)
+    if is_typed and not reading.turns and agreeing > 1 and reading.agreement > 0.7:
+        return reading.uprightness > 0
+    # Unless the text says otherwise, a u is as good as an n upside down.
+    enough = (0.75 if not is_typed else 0.6 if reading.turns else 0.15) * len(reading.letters)
+    return reading.agreement > 0.7 and reading.uprightness > enough
 
 
 def _ways_up(
@@ -126,38 +162,65 @@ def _ways_up(
     cores = lines.find_cores(picture)
     is_lone = len(cores) <= 1 and typed is not None and sum(map(len, typed)) <= 2
     if cores:
+        known = {0: cores}
         for turns in (0,) if is_lone else lines.turns_to_try(cores):
-            turned = np.ascontiguousarray(np.rot90(picture, turns))
-            yield turns, turned, lines.lines_of(lines.find_cores(turned) if turns else cores)
+            turned = cv2.rotate(picture, _ROTATIONS[turns - 1]) if turns else picture
+            if (opposite := (turns + 2) % 4) in known and turns not in known:
+                known[turns] = lines.upside_down(known[opposite], turned)
+            elif turns not in known:
+                known[turns] = lines.find_cores(turned)
+            yield turns, turned, lines.lines_of(known[turns])
     if is_lone or not cores:
         yield 0, picture, [lines.whole_picture(picture)]
+
+
+def _transcribed(
+    picture: np.ndarray, found: list[lines.Line], typed: list[list[Token]] | None
+) -> tuple[dict[int, Strip], list[list[Mark]]]:
+    """The marks of as many lines as are needed, and strips for those that were read closely."""
+    strips: dict[int, Strip] = {}
+    marks: list[list[Mark]] = []
+    for number, line in enumerate(found):
+        if len(found) <= _FEW_LINES:
+            strips[number] = strip = straight_strip_of(picture, line, found)
+            marks.append(transcript.read(picture, strip.line, strip.ends))
+        else:
+            marks.append(transcript.read(picture, line))
+        if _has_read_enough(marks, typed):
+            break
+    return strips, marks
 
 
 def _read(
     picture: np.ndarray,
     turns: int,
     found: list[lines.Line],
+    strips: dict[int, Strip],
+    marks: list[list[Mark]],
     typed: list[list[Token]] | None,
     keep: str,
 ) -> Reading:
-    strips: list[Strip] = []
-    marks: list[list[Mark]] = []
-    for line in found:
-        strips.append(straight_strip_of(picture, line, found))
-        marks.append(transcript.read(picture, strips[-1]))
-        if _has_read_enough(marks, typed):
-            break
+    for number in _wanted(marks, typed) - strips.keys():
+        line = found[number]
+        strips[number] = strip = straight_strip_of(picture, line, found)
+        # Its ink may show a bend, or letters beyond its ends.
+        growth = strip.ends[1] - strip.ends[0] - (line.stop - line.start)
+        if strip.line != line or growth > 0.3 * line.height:
+            marks[number] = transcript.read(picture, strip.line, strip.ends)
     said = [transcript.as_read(line) for line in marks]
     dealt = transcript.dealt(typed, marks) if typed and marks else said
-    rows = []
-    for strip, tokens, line_marks in zip(strips, dealt, marks, strict=True):
-        if tokens and (row := _row(picture, strip, found, tokens, line_marks, typed is not None)):
+    reader, rows = RowReader(picture, found, typed is not None), []
+    for number, strip in sorted(strips.items()):
+        if dealt[number] and (row := reader.read(strip, dealt[number], marks[number])):
             rows.append(row)
+        if typed is None and _is_barren(rows):
+            break
     # A blank page is sometimes taken for one large letter.
     is_detected = any(
         line.height < len(picture) / 2 or line.stop - line.start > 2 * line.height for line in found
     )
-    has_ink = is_detected or any(not letter.doubt for row in rows for letter in row.letters)
+    are_sure = [not letter.doubt for row in rows for letter in row.letters]
+    has_ink = is_detected or sum(are_sure) > len(are_sure) / 4
     if typed is None:
         return Reading(turns, rows, said, float(any(map(is_legible, rows))), has_ink)
     # A character that the line recogniser missed or was never taught may be plain by its shape.
@@ -172,6 +235,21 @@ def _read(
     )
 
 
+def _is_barren(rows: list[Row]) -> bool:
+    """Whether so much has given so little that the rest of the page will not make a font."""
+    letters = [letter for row in rows for letter in row.letters]
+    return len(letters) > _FAIR_TRIAL and sum(not one.doubt for one in letters) < 0.04 * len(
+        letters
+    )
+
+
+def _wanted(marks: list[list[Mark]], typed: list[list[Token]] | None) -> set[int]:
+    """The lines that the text falls on or, if there is none, that might give a sure letter."""
+    if typed and marks:
+        return {number for number, line in enumerate(transcript.dealt(typed, marks)) if line}
+    return {number for number, line in enumerate(marks) if transcript.is_confident(line)}
+
+
 def _has_read_enough(marks: list[list[Mark]], typed: list[list[Token]] | None) -> bool:
     count = sum(map(len, marks))
     if typed is None:
@@ -180,36 +258,6 @@ def _has_read_enough(marks: list[list[Mark]], typed: list[list[Token]] | None) -
         return False
     dealt = transcript.dealt(typed, marks)
     ends_well = all(token.agrees for token in next(filter(None, dealt[::-1]))[-2:])
+    if any(map(transcript.is_miscased, dealt)):
+        return False
     return ends_well and transcript.agreement(dealt, marks) > _CLEAR_AGREEMENT
-
-
-def _row(
-    picture: np.ndarray,
-    strip: Strip,
-    found: list[lines.Line],
-    tokens: list[Token],
-    marks: list[Mark],
-    is_typed: bool,
-) -> Row | None:
-    """The line under whichever idea of ink makes most of its letters sure."""
-    best, most = None, -1.0
-    legible = sum(token.agrees for token in tokens)
-    for inking in INKINGS:
-        if best and most >= (0.15 if inking.is_reversed else 0.6) * legible:
-            break
-        is_fine = inking.broadest < INKINGS[0].broadest
-        if is_fine and best and (best.pieces.stroke < FINE or most >= 0.15 * legible):
-            continue
-        if inking != INKINGS[0]:
-            strip = strip_of(picture, strip.line, found, inking)
-        pieces = pieces_of(strip, max(len(tokens), len(marks)))
-        if pieces is not None:
-            row = match(strip, pieces, tokens, marks)
-            judge(row, is_typed)
-            sure = sum(np.exp(0.3 * one.shape) for one in row.letters if not one.doubt)
-            # The gaps between letters, or the corners of bold ones, can pass for a few of them.
-            is_risky = inking.is_reversed or (is_fine and best is not None)
-            is_believable = not is_risky or sure > 0.5 * len(tokens)
-            if is_believable and (best is None or sure > 1.15 * most + 0.5):
-                best, most = row, sure
-    return best

@@ -73,6 +73,13 @@ class Line:
         x, y = x.astype(np.float32), y.astype(np.float32)
         return cv2.remap(picture, x, y, cv2.INTER_CUBIC, borderMode=border, borderValue=colour)
 
+    def ground(self, picture: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A coarse picture of the band with 2 rows to spare on each side, and the colour around."""
+        step = self.height / 32
+        u, v = np.arange(self.start, self.stop + 2 * step, step), np.linspace(-18, 18, 37) * step
+        colours = self.sample(picture, u, v)
+        return colours, np.median(colours[np.r_[0:4, -4:0]].reshape(-1, 3), axis=0)
+
 
 def find_cores(picture: np.ndarray) -> list[np.ndarray]:
     """The middles of words and lines, each as [points, 2] in the picture's pixels."""
@@ -87,6 +94,18 @@ def find_cores(picture: np.ndarray) -> list[np.ndarray]:
     cores = letters or cores
     is_small = not cores or zoom * _box_of(max(cores, key=len)).height < _LEAST_SEARCHED_HEIGHT
     return _cores_at(picture, finer) if is_small and finer > 1.3 * zoom else cores
+
+
+def find_level_cores(picture: np.ndarray) -> list[np.ndarray]:
+    """As `find_cores`, on a picture squeezed to half its width.
+
+    The detector takes letters in a grid for columns, and lines that overlap for one. Squeezed, a
+    letter's nearest neighbours are those of its own row.
+    """
+    rows, columns = picture.shape[:2]
+    half = max(columns // 2, 1)
+    narrow = cv2.resize(picture, (half, rows), interpolation=cv2.INTER_AREA)
+    return [(core + 0.5) * [columns / half, 1] - 0.5 for core in find_cores(narrow)]
 
 
 def _cores_at(picture: np.ndarray, zoom: float) -> list[np.ndarray]:
@@ -105,6 +124,11 @@ def _cores_at(picture: np.ndarray, zoom: float) -> list[np.ndarray]:
             points = np.argwhere(inside)[:, ::-1] + [left, top] - _STRIDE
             cores.append((points + 0.5) * scale - 0.5)
     return cores
+
+
+def upside_down(cores: list[np.ndarray], picture: np.ndarray) -> list[np.ndarray]:
+    """The cores that the picture has after a half turn."""
+    return [np.subtract(picture.shape[1::-1], 1) - core for core in cores]
 
 
 def turns_to_try(cores: list[np.ndarray]) -> tuple[int, ...]:

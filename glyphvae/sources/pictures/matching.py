@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from glyphvae.sources.pictures import ocr, recogniser
 from glyphvae.sources.pictures.ink import blots_of
 from glyphvae.sources.pictures.lookalikes import alike
 from glyphvae.sources.pictures.ocr import Mark
+from glyphvae.sources.pictures.paths import best_path, promise
 from glyphvae.sources.pictures.pieces import HEIGHT, Pieces
 from glyphvae.sources.pictures.recogniser import CLASSES, class_of, parts_of, typical_extent
 from glyphvae.sources.pictures.strokes import Strip
@@ -21,10 +23,11 @@ from glyphvae.sources.pictures.transcript import Token
 _POOR_SHAPE, _UNTAUGHT = -4.0, -2.0
 _BODY_COST = 2.5  # For each large blot more than a character has.
 _CUT_COST, _THICK_CUT_COST = 1.0, 6.0
-_SKIP_COST, _MISSING_COST = 3.0, 12.0  # For a usual letter's ink, and for a character with none.
+_SKIP_COST = 3.0  # For a usual letter's ink.
 _STRAY_COST, _SWALLOW_COST = 8.0, 3.0  # For a mark a letter's height away; for holding another's.
 _MISPLACED_COST, _OFF_CENTRE_COST = 1.5, 3.0
 _WIDEST, _MOST_PIECES = 3.4 * HEIGHT, 14
+_RUNS_A_LINE, _RUNS_A_CHARACTER = 200, 12  # So many, together, are worth looking at.
 FINE = 0.13 * HEIGHT
 _SLIGHT = 0.2  # Of a letter's largest blot.
 
@@ -84,6 +87,11 @@ class Row:
         """The letters that have ink, each between its number in `owners` and its box."""
         return [(i, one, one.box) for i, one in enumerate(self.letters, 1) if one.box is not None]
 
+    @property
+    def scale(self) -> float:
+        """The pixels of `owners` in one of the picture's."""
+        return float(np.sqrt(np.linalg.det(self.pieces.from_strip[:, :2])) / self.strip.step)
+
     def spare_parts(self, number: int) -> int:
         """How many more blots a letter has than its character usually does."""
         return len(blots_of(self.mask(number))[1]) - parts_of(self.letters[number - 1].char)
@@ -105,17 +113,14 @@ def window(box: np.ndarray | None, pad: int = 0) -> tuple[slice, slice]:
     return slice(max(top - pad, 0), bottom + pad), slice(max(left - pad, 0), right + pad)
 
 
+def _column_of(strip: Strip, pieces: Pieces, mark: Mark) -> float:
+    """Where among the pieces a mark was read."""
+    return float(pieces.from_strip[0] @ [(mark.x - strip.u[0]) / strip.step, len(strip.v) / 2, 1])
+
+
 def match(strip: Strip, pieces: Pieces, tokens: Sequence[Token], marks: Sequence[Mark]) -> Row:
     """The likeliest deal, by each run's shape and by where the recogniser read each character."""
     runs, boxes = _runs(pieces)
-    rivals = _rivals(tokens)
-    seen = _shapes(
-        [
-            cv2.inRange(pieces.labels[window(box)], start + 1, stop)
-            for (start, stop), box in zip(runs.tolist(), boxes, strict=True)
-        ],
-        rivals,
-    )
     # A boundary between pieces is a cut if some blot has pieces on both sides of it.
     severed = np.zeros(len(pieces.areas) + 1)
     for blot in np.unique(pieces.blots):
@@ -123,23 +128,33 @@ def match(strip: Strip, pieces: Pieces, tokens: Sequence[Token], marks: Sequence
         for before, after in zip(members, members[1:], strict=False):
             severed[before + 1 : after + 1] += pieces.cuts[before]
     cut_costs = (_CUT_COST * (severed > 0) + _THICK_CUT_COST * severed / HEIGHT)[runs].sum(1) / 2
-    shapes = {char: _scores(seen, char) for char in {token.char for token in tokens}}
     strays = _Strays(strip, pieces, boxes, marks)
     bodies = _bodies(pieces, runs)
-    table = np.array(
+    table = -np.array(
         [
-            np.maximum(shapes[token.char], _POOR_SHAPE + 0.2 * (shapes[token.char] - _POOR_SHAPE))
-            - strays.cost(token)
-            - _BODY_COST * (bodies - parts_of(token.char)).clip(0)
-            - cut_costs * (1 if token.char.isalnum() else 4)
+            strays.cost(token)
+            + _BODY_COST * (bodies - parts_of(token.char)).clip(0)
+            + cut_costs * (1 if token.char.isalnum() else 4)
             for token in tokens
         ]
     )
     shares = pieces.areas * max(len(tokens), len(marks)) / pieces.areas.sum()
     skips = 0.2 + _SKIP_COST * shares / np.bincount(pieces.blots, shares).clip(1)[pieces.blots]
     skips = np.where(severed[1:] + severed[:-1] > 0, skips + 2, skips)
-    chosen = _best_path(runs, table, skips)
-    chosen = _best_path(runs, table - _misplacement(boxes, tokens, chosen), skips)
+    # Shapes are the slow part, and a joined hand has ten times as many runs as could be letters.
+    most = _RUNS_A_LINE + _RUNS_A_CHARACTER * len(tokens)
+    likely = np.sort(np.argsort(-promise(runs, table, skips), kind="stable")[:most])
+    runs, boxes, rivals = runs[likely], boxes[likely], _rivals(tokens)
+    patches = [
+        cv2.inRange(pieces.labels[top:bottom, left:right], start + 1, stop)
+        for start, stop, left, top, right, bottom in np.hstack([runs, boxes]).tolist()
+    ]
+    seen = _shapes(patches, rivals)
+    by_char = {char: shape_scores(seen, char) for char in {token.char for token in tokens}}
+    shapes = np.array([by_char[token.char] for token in tokens])
+    table = table[:, likely] + np.maximum(shapes, _POOR_SHAPE + 0.2 * (shapes - _POOR_SHAPE))
+    chosen = best_path(runs, table, skips)
+    chosen = best_path(runs, table - _misplacement(boxes, tokens, chosen), skips)
     letters, owner_of_piece = [], np.zeros(len(pieces.areas) + 1, np.uint16)
     for token, run in zip(tokens, chosen, strict=True):
         letters.append(Letter(token))
@@ -151,7 +166,7 @@ def match(strip: Strip, pieces: Pieces, tokens: Sequence[Token], marks: Sequence
     if row.inked:
         seen = _shapes([row.mask(number) for number, _, _ in row.inked], rivals)
         for (_, letter, _), scores in zip(row.inked, seen, strict=True):
-            letter.shape = float(_scores(scores[None], letter.char)[0])
+            letter.shape = float(shape_scores(scores[None], letter.char)[0])
     return row
 
 
@@ -161,8 +176,7 @@ class _Strays:
     def __init__(
         self, strip: Strip, pieces: Pieces, boxes: np.ndarray, marks: Sequence[Mark]
     ) -> None:
-        self._to_pieces = pieces.from_strip[0]
-        self._middle = len(strip.v) / 2
+        self._column = partial(_column_of, strip, pieces)
         self._left, self._right = boxes[:, 0], boxes[:, 2]
         self._first = marks[0].x if marks else None
         firm = [mark for mark in marks if mark.confidence > 0.5 and mark.char.isalnum()]
@@ -189,23 +203,22 @@ class _Strays:
         x = self._column(mark)
         return np.maximum(self._left - x, x - self._right) / HEIGHT
 
-    def _column(self, mark: Mark) -> float:
-        return float(self._to_pieces @ [mark.x, self._middle, 1])
-
 
 def _runs(pieces: Pieces) -> tuple[np.ndarray, np.ndarray]:
     """The start and stop of each run of pieces that could be a letter, and its box."""
-    runs, boxes, corners = [], [], pieces.boxes.tolist()
-    for start, box in enumerate(corners):
-        for last in range(start, min(start + _MOST_PIECES, len(corners))):
-            gap = corners[last][0] - box[2]
-            box = [*map(min, box[:2], corners[last][:2]), *map(max, box[2:], corners[last][2:])]
-            too_wide = box[2] - box[0] > min(_WIDEST, max(HEIGHT, 2.6 * (box[3] - box[1])))
-            if last > start and (too_wide or gap > 0.4 * HEIGHT):
-                break
-            runs.append((start, last + 1))
-            boxes.append(box)
-    return np.array(runs), np.array(boxes)
+    count = len(pieces.boxes)
+    members = np.arange(count)[:, None] + np.arange(_MOST_PIECES)
+    corners = pieces.boxes[members.clip(0, count - 1)]
+    low, high = (
+        np.minimum.accumulate(corners[..., :2], 1),
+        np.maximum.accumulate(corners[..., 2:], 1),
+    )
+    width, height = np.moveaxis(high - low, 2, 0)
+    fits = (members < count) & (width <= np.clip(2.6 * height, HEIGHT, _WIDEST))
+    fits[:, 1:] &= corners[:, 1:, 0] - high[:, :-1, 0] <= 0.4 * HEIGHT
+    fits[:, 0] = True
+    starts, more = np.nonzero(np.logical_and.accumulate(fits, 1))
+    return np.column_stack([starts, starts + more + 1]), np.dstack([low, high])[starts, more]
 
 
 def _misplacement(
@@ -248,34 +261,14 @@ def _shapes(patches: list[np.ndarray], rivals: np.ndarray) -> np.ndarray:
     return special.log_softmax(recogniser.log_probabilities(patches) - 30 * ~rivals, axis=1)
 
 
-def _scores(seen: np.ndarray, char: str) -> np.ndarray:
+def shape_scores(seen: np.ndarray, char: str) -> np.ndarray:
+    """The character's log probability, for each row of the recogniser's."""
     if class_of(char) is None:
         return _UNTAUGHT + 0.3 * np.log1p(-0.99 * np.exp(seen[:, -1]))
     # A pen's dot is often drawn out like an accent.
     chars = alike(char) + "í" * (char == "i")
     classes = sorted({index for index in map(class_of, chars) if index is not None})
-    return special.logsumexp(seen[:, classes], axis=1)
-
-
-def _best_path(runs: np.ndarray, table: np.ndarray, skips: np.ndarray) -> list[int | None]:
-    """The Viterbi path: a run or none for each row of `table`, paying for pieces left out."""
-    skipped = np.append(0, skips.cumsum())
-    starts, stops = runs.T
-    best, steps = np.zeros(len(skipped)), []
-    for scores in table:
-        arrivals = best[starts] + scores + skipped[stops] - skipped[starts]
-        steps.append((arrivals, best - _MISSING_COST))
-        ending = best - _MISSING_COST
-        np.maximum.at(ending, stops, arrivals)
-        best = np.maximum.accumulate(ending)
-    chosen: list[int | None] = []
-    end = len(skips)
-    for arrivals, without in reversed(steps):
-        run = int(np.where(stops <= end, arrivals, -np.inf).argmax())
-        is_found = stops[run] <= end and arrivals[run] > without[end]
-        chosen.append(run if is_found else None)
-        end = starts[run] if is_found else end
-    return chosen[::-1]
+    return np.logaddexp.reduce(seen[:, classes], axis=1)
 
 
 def _tidy(row: Row) -> None:

@@ -86,7 +86,9 @@ def features(patches: Sequence[np.ndarray]) -> np.ndarray:
 def _features(patches: Sequence[np.ndarray]) -> np.ndarray:
     count, half = len(patches), _SIDE // 2
     aspects = np.array([patch.shape[1] / patch.shape[0] for patch in patches], np.float32)
-    halves = ((half - 2) * np.sqrt([aspects, 1 / aspects]).T.clip(0, 1)).round().clip(1).astype(int)
+    halves = (
+        ((half - 2) * np.sqrt(aspects[:, None] ** [1, -1]).clip(0, 1)).round().clip(1).astype(int)
+    )
     squares = np.zeros((count, _SIDE, _SIDE), np.float32)
     for square, patch, (across, down) in zip(squares, patches, halves.tolist(), strict=True):
         square[half - down : half + down, half - across : half + across] = cv2.resize(

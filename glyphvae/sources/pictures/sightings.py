@@ -1,7 +1,8 @@
 """The proof as data: where each letter stands in a picture, and what became of it."""
 
 import io
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -61,3 +62,8 @@ class Proof(NamedTuple):
     @property
     def picture(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg))
+
+    def redrawn(self, drawings: Mapping[int, Glyph | Outline]) -> "Proof":
+        """With each drawing replaced, by its `id`. A letter that gets none becomes spare."""
+        letters = (replace(one, drawing=drawings.get(id(one.drawing))) for one in self.letters)
+        return self._replace(letters=tuple(letters))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from glyphvae.sources.pictures.colours import likeness
 from glyphvae.sources.pictures.ink import blots_of, resized
 from glyphvae.sources.pictures.lines import Line, bent_through
 from glyphvae.sources.pictures.rules import erase_rules
@@ -15,6 +16,7 @@ from glyphvae.sources.pictures.rules import erase_rules
 _ABOVE_AND_BELOW, _BEYOND_THE_ENDS = 1.25, 4.0
 _HEIGHT_PIXELS, _MOST_PIXELS, _LONGEST_PIXELS = (64, 900), 2_000_000, 16_000
 _PAPER_PIXELS = 48  # The height at which the paper is estimated.
+_BROADEST = 0.62
 _MOST_SIGNS = 16
 _LEAST_CONTRAST = 0.05
 _LUMINANCE = np.array([0.33, 0.45, 0.22], np.float32)
@@ -27,15 +29,27 @@ class Inking(NamedTuple):
         faintest: The least contrast, as a share of the usual stroke's.
         broadest: The broadest stroke. Anything broader is a shadow, or a badge.
         is_reversed: The ink is dark where it seems to be light, or light where it seems dark.
+        is_of_one_colour: The ink is known by its colour alone, whatever is behind it.
     """
 
     faintest: float
-    broadest: float = 0.62
+    broadest: float = _BROADEST
     is_reversed: bool = False
+    is_of_one_colour: bool = False
+
+    @property
+    def is_fine(self) -> bool:
+        return self.broadest < _BROADEST
 
 
 # In the order in which they are worth trying. Pale shadows, outlines and patterns are not bold.
-INKINGS = Inking(0.16), Inking(0.16, broadest=0.12), Inking(0.55), Inking(0.45, is_reversed=True)
+INKINGS = (
+    Inking(0.16),
+    Inking(0.55),
+    Inking(0.5, is_of_one_colour=True),
+    Inking(0.16, broadest=0.12),
+    Inking(0.45, is_reversed=True),
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +58,7 @@ class Strip:
 
     Attributes:
         ink: uint8 coverage of the blots that may be its letters.
-        paper: The colour around them.
+        contrast: How far each pixel stands out from the paper, less grain and ruled lines.
         span: The columns from its first letter to its last.
     """
 
@@ -52,8 +66,9 @@ class Strip:
     u: np.ndarray
     v: np.ndarray
     ink: np.ndarray
-    paper: np.ndarray
+    contrast: np.ndarray
     span: tuple[int, int]
+    inking: Inking
 
     @property
     def step(self) -> float:
@@ -63,6 +78,12 @@ class Strip:
     @property
     def height(self) -> float:
         return self.line.height / self.step
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The u of `span`."""
+        first, last = self.u[0] + self.step * np.array(self.span)
+        return first, last
 
 
 def strip_of(picture: np.ndarray, line: Line, others: Sequence[Line], inking: Inking) -> Strip:
@@ -78,10 +99,13 @@ def strip_of(picture: np.ndarray, line: Line, others: Sequence[Line], inking: In
     ]
     x, y = line.to_picture(u.astype(np.float32)[None], v.astype(np.float32)[:, None])
     beyond = (x < -1) | (y < -1) | (x > picture.shape[1]) | (y > picture.shape[0])
-    contrast = _contrast(colours, beyond, direction, height, inking.broadest)
-    ink = _coverage(contrast, box, height, inking.faintest, 1 / step)
+    if inking.is_of_one_colour:
+        contrast = likeness(colours, beyond, box, height)
+    else:
+        contrast = _contrast(colours, beyond, direction, height, inking.broadest)
+    ink, contrast = _coverage(contrast, box, height, inking, 1 / step)
     ink, span = _own_blots(ink, line, others, u, v)
-    return Strip(line, u, v, ink, paper, span)
+    return Strip(line, u, v, ink, contrast, span, inking)
 
 
 def straight_strip_of(picture: np.ndarray, line: Line, others: Sequence[Line]) -> Strip:
@@ -122,11 +146,7 @@ def _grid(picture: np.ndarray, line: Line) -> tuple[np.ndarray, np.ndarray]:
 
 def _paper_and_direction(picture: np.ndarray, line: Line) -> tuple[np.ndarray, np.ndarray]:
     """The colour around the line, and for each channel 1 if the ink is darker and -1 if lighter."""
-    step = line.height / 32
-    u, v = np.arange(line.start, line.stop + 2 * step, step), np.linspace(-18, 18, 37) * step
-    colours = line.sample(picture, u, v)
-    around = colours[np.r_[0:4, -4:0]].reshape(-1, 3)
-    paper = np.median(around, axis=0)
+    colours, paper = line.ground(picture)
     differences = colours[9:-9].reshape(-1, 3) - paper
     skews = -(differences * np.abs(differences)).mean(0)
     # A channel in which ink and paper hardly differ follows the others.
@@ -154,37 +174,51 @@ def _contrast(
         paper @ _LUMINANCE + 16
     )
     size = colours.shape[1::-1]
-    red, green, blue = cv2.split(cv2.subtract(cv2.resize(paper, size), dark))
+    less = cv2.subtract(cv2.resize(paper, size), dark)
+    red, green, blue = cv2.split(less)
     # Yellow on white differs in one channel only, but JPEG blurs all but the brightness.
-    grey = _LUMINANCE[0] * red + _LUMINANCE[1] * green + _LUMINANCE[2] * blue
-    contrast = 0.7 * grey + np.float32(0.3) * cv2.max(cv2.max(red, green), blue)
+    grey, most = cv2.transform(less, _LUMINANCE[None]), cv2.max(cv2.max(red, green), blue)
+    contrast = cv2.addWeighted(grey, 0.7, most, 0.3, 0)
     if direction @ _LUMINANCE > 0:
-        contrast *= cv2.resize(shade.clip(0.5, 2).astype(np.float32), size)
+        gain = cv2.resize(shade.clip(0.5, 2).astype(np.float32), size)
+        contrast = cv2.multiply(contrast, gain, dtype=cv2.CV_8U)
     contrast[beyond] = 0
-    return contrast.clip(0, 255).astype(np.uint8)
+    return contrast
 
 
 def _coverage(
-    contrast: np.ndarray, box: tuple[slice, slice], height: float, faintest: float, zoom: float
-) -> np.ndarray:
-    """An edge lies at half the strongest ink nearby, so that a fading stroke keeps its width."""
+    contrast: np.ndarray, box: tuple[slice, slice], height: float, inking: Inking, zoom: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ink, and the contrast without grain or ruled lines.
+
+    An edge lies at half the strongest ink nearby, so that a fading stroke keeps its width.
+    """
     base, grain, level, stroke = _levels(contrast[box])
     if level < 255 * _LEAST_CONTRAST or level < 4 * grain:
-        return np.zeros_like(contrast)
+        return np.zeros_like(contrast), contrast
     if grain > 0.015 * level or zoom > 1.3:
         spread = np.clip(0.18 * stroke, 0.5, max(0.012 * height, 0.5))
         contrast = cv2.GaussianBlur(contrast, (0, 0), spread)
         base, grain, level, stroke = _levels(contrast[box])
     contrast = cv2.subtract(contrast, base)  # type: ignore[call-overload]
-    contrast = erase_rules(contrast, max(3 * grain, 0.05 * level), height)
+    # On a busy ground the tops of capitals line up with something, and pass for a rule.
+    if not inking.is_of_one_colour:
+        contrast = erase_rules(contrast, max(3 * grain, 0.05 * level), height)
     reach = 2 * round(max(min(0.7 * stroke, 0.04 * height), 2 * zoom, 2)) + 1
     peaks = cv2.dilate(contrast, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach)))
-    floor = max(faintest * level, min(4 * grain, level / 2))
+    floor = max(inking.faintest * level, min(4 * grain, level / 2))
     ink = cv2.divide(contrast, np.maximum(peaks, min(round(2 * floor), 255)), scale=255)
     # Faint ink counts only as part of a stroke that is firm somewhere.
     labels, stats = blots_of(ink)
     is_firm = np.bincount(labels[contrast > max(0.24 * level, 1.5 * floor)], None, len(stats) + 1)
-    return ink * np.append(True, is_firm[1:] > 0)[labels]
+    return _only(ink, labels, is_firm[1:] > 0), contrast
+
+
+def _only(ink: np.ndarray, labels: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
+    """Blanks the other blots in place."""
+    pixels = np.flatnonzero(ink > 127)
+    ink.flat[pixels[~is_wanted[labels.ravel()[pixels] - 1]]] = 0
+    return ink
 
 
 def _levels(contrast: np.ndarray) -> tuple[float, float, float, float]:
@@ -235,7 +269,7 @@ def _own_blots(
     # Punctuation may stand well beyond the ends, but a crowd of specks there is a desk's grain.
     own &= is_near | (is_small & ((own & is_small & ~is_near).sum() <= _MOST_SIGNS))
     span = int(u.searchsorted(start)), int(u.searchsorted(stop))
-    return ink * np.append(True, own)[labels], span
+    return _only(ink, labels, own), span
 
 
 def _ends(

@@ -10,9 +10,9 @@ import numpy as np
 
 from glyphvae.errors import InputError
 from glyphvae.sources.pictures import ocr
+from glyphvae.sources.pictures.lines import Line
 from glyphvae.sources.pictures.lookalikes import alike, stand_ins
 from glyphvae.sources.pictures.ocr import Mark
-from glyphvae.sources.pictures.strokes import Strip
 
 MAX_CHARACTERS = 1000
 
@@ -32,15 +32,19 @@ class Token(NamedTuple):
         return self.mark is not None and self.mark.chance(_readings(self.char)) > _AGREES
 
 
-def read(picture: np.ndarray, strip: Strip) -> list[Mark]:
-    """The line's marks, each with a column of the strip as its x."""
-    line, (first, last) = strip.line, strip.span
+def read(picture: np.ndarray, line: Line, ends: tuple[float, float] | None = None) -> list[Mark]:
+    """The marks between the line's ends, or these others, each with its u as its x."""
+    start, stop = ends or (line.start, line.stop)
     step = 1.05 * line.height / ocr.LINE_HEIGHT
-    start, stop = (strip.u[0] + strip.step * column for column in (first, last))
     u = np.arange(start - 0.15 * line.height, stop + 0.2 * line.height, step)
     v = step * (np.arange(ocr.LINE_HEIGHT) - ocr.LINE_HEIGHT / 2 + 0.5)
-    marks = ocr.read_line(line.sample(picture, u, v, strip.paper))
-    return [m._replace(x=(u[0] + step * m.x - strip.u[0]) / strip.step) for m in marks]
+    marks = ocr.read_line(line.sample(picture, u, v, line.ground(picture)[1]))
+    return [mark._replace(x=u[0] + step * mark.x) for mark in marks]
+
+
+def is_confident(marks: Sequence[Mark], unread: int = 0) -> bool:
+    """Whether most of a line was read with confidence, if so many more were not read at all."""
+    return sum(mark.chance(alike(mark.char)) > 0.75 for mark in marks) > 0.6 * (len(marks) + unread)
 
 
 def as_read(marks: Sequence[Mark]) -> list[Token]:
@@ -93,6 +97,14 @@ def dealt(rows: list[list[Token]], lines: Sequence[Sequence[Mark]]) -> list[list
     for token, place, mark in zip(tokens, places, found, strict=True):
         result[place].append(token._replace(mark=None if mark is None else marks[mark]))
     return result
+
+
+def is_miscased(tokens: Sequence[Token]) -> bool:
+    """Whether most of a line's letters whose shapes show their case were read in the other one."""
+    marked = [(one.char, one.mark) for one in tokens if one.mark and one.agrees]
+    telling = [(c, mark) for c, mark in marked if c.swapcase() not in alike(c) and ocr.knows(c)]
+    swapped = sum(mark.char == char.swapcase() for char, mark in telling)
+    return swapped > max(0.6 * len(telling), 2)
 
 
 def rows_among(rows: list[list[Token]], said: Sequence[Sequence[Token]]) -> list[list[Token]]:

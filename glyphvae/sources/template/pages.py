@@ -15,6 +15,7 @@ from glyphvae.glyphs.scripts import TWINS
 from glyphvae.sources import placing
 from glyphvae.sources.merging import merged, with_drawings
 from glyphvae.sources.pictures.choices import Choices
+from glyphvae.sources.pictures.hairlines import FINEST_PEN, broadened
 from glyphvae.sources.pictures.sightings import DROPPED, Corners, Proof, Sighting
 from glyphvae.sources.pictures.views import View
 from glyphvae.sources.placing import Drawing
@@ -93,7 +94,9 @@ def source_of_pages(path: Path, pages: Sequence[Page]) -> Source:
     em = placing.em_size(plain) if plain else _PRINTED_EM
     source = merged([_source_of(path, page, em) for page in pages])
     left_out = [f"Left out: {why}."] if spoilt else []
-    return replace(source, notes=(*left_out, *_missing(pages)))
+    source = replace(source, notes=(*left_out, *_missing(pages)))
+    is_written = any(one.baseline is not None for page in pages for one in page.found)
+    return broadened(source, FINEST_PEN) if is_written else source
 
 
 def _source_of(path: Path, page: Page, em: float) -> Source:

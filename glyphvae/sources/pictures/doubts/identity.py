@@ -1,12 +1,13 @@
-"""With no text: whether a letter could as well be its other case, or a look-alike."""
+"""Whether a letter could as well be its other case, or a look-alike."""
 
 import string
 
 import numpy as np
 
 from glyphvae.sources.pictures.doubts.peers import is_capital
-from glyphvae.sources.pictures.lookalikes import CASELESS
+from glyphvae.sources.pictures.lookalikes import CASELESS, alike
 from glyphvae.sources.pictures.matching import Letter, Row
+from glyphvae.sources.pictures.transcript import is_miscased
 
 
 def doubt_of_identity(letter: Letter, row: Row, peers: list[Letter]) -> str:
@@ -35,6 +36,15 @@ def doubt_of_identity(letter: Letter, row: Row, peers: list[Letter]) -> str:
     if not (is_everyday or is_accented):
         return "is unclear"
     return "" if char.isalnum() or len(peers) > 1 else "is unclear"
+
+
+def letters_of_either_case(row: Row) -> list[Letter]:
+    """In a row that was typed in the wrong case, those whose shapes do not give that away."""
+    if not is_miscased([letter.token for letter in row.letters]):
+        return []
+    return [
+        one for one in row.letters if one.char.isalpha() and one.char.swapcase() in alike(one.char)
+    ]
 
 
 def _word_of(letter: Letter, row: Row) -> list[Letter]:

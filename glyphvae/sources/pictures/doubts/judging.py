@@ -5,16 +5,18 @@ from statistics import median
 
 import numpy as np
 
-from glyphvae.sources.pictures.doubts.identity import doubt_of_identity
+from glyphvae.sources.pictures.doubts.cuts import unvouched_letters
+from glyphvae.sources.pictures.doubts.grounds import murky_letters
+from glyphvae.sources.pictures.doubts.identity import doubt_of_identity, letters_of_either_case
 from glyphvae.sources.pictures.doubts.peers import as_peer
 from glyphvae.sources.pictures.doubts.places import doubt_of_place
 from glyphvae.sources.pictures.doubts.shapes import doubt_of_shape, read_alone
 from glyphvae.sources.pictures.doubts.strays import doubt_of_ink
-from glyphvae.sources.pictures.lookalikes import alike
 from glyphvae.sources.pictures.matching import Letter, Row
 from glyphvae.sources.pictures.pieces import HEIGHT
 from glyphvae.sources.pictures.recogniser import CLASSES, OTHER_SCRIPTS, log_probabilities
 from glyphvae.sources.pictures.strokes import stroke_width
+from glyphvae.sources.pictures.transcript import is_confident
 
 
 def judge(row: Row, is_typed: bool) -> None:
@@ -25,6 +27,7 @@ def judge(row: Row, is_typed: bool) -> None:
     for number, letter, _ in row.inked:
         letter.doubt = doubt_of_shape(letter, alone.get(number), is_typed)
     is_counted = is_typed and _is_counted(row)
+    is_sheet = is_counted and len(row.letters) > 8
     if is_counted:
         for number, letter, _ in row.inked:
             is_one = letter.in_line > 0.3 and len(alone.get(number, ())) < 2
@@ -42,19 +45,25 @@ def judge(row: Row, is_typed: bool) -> None:
             )
         letter.doubt = (
             letter.doubt
-            or doubt_of_place(letter, peers, is_counted and len(row.letters) > 8)
+            or doubt_of_place(letter, peers, is_sheet)
             or doubt_of_ink(row, number, in_fragments, stroke, alone.get(number))
         )
+    for letter in letters_of_either_case(row):
+        letter.doubt = letter.doubt or f"could be {letter.char.swapcase()}"
+    # On a sheet with no ink but its letters', a murky ground is only the paper's grain.
+    for letter in murky_letters(row) if not is_sheet else ():
+        letter.doubt = "does not stand clear of its ground"
+    for letter in unvouched_letters(row, alone):
+        letter.is_makeshift = True
 
 
 def is_legible(row: Row) -> bool:
     """Whether most of a row's ink was read with confidence, as is needed where there is no text."""
-    pieces, marks = row.pieces, [letter.token.mark for letter in row.letters]
+    pieces, marks = row.pieces, [letter.token.mark for letter in row.letters if letter.token.mark]
     is_tall = pieces.boxes[:, 3] - pieces.boxes[:, 1] > HEIGHT / 2
     used = pieces.blots[np.unique(pieces.labels[row.owners > 0]) - 1]
     unread = len(set(pieces.blots[is_tall]) - set(used))
-    confident = sum(mark is not None and mark.chance(alike(mark.char)) > 0.75 for mark in marks)
-    return confident > 0.6 * (len(marks) + max(unread - 1, 0))
+    return is_confident(marks, len(row.letters) - len(marks) + max(unread - 1, 0))
 
 
 def seems_foreign(rows: list[Row]) -> bool:

@@ -27,7 +27,8 @@ def doubt_of_place(letter: Letter, peers: list[Letter], is_sheet: bool) -> str:
     # A hand's tall letters may be three times its short ones, so like is compared with like.
     kin = [p for p in letters if is_short(p.char) == is_short(char) and p.char not in "fijt"]
     is_type = len(peers) > 3 and is_even([p for p in peers if p.char.isalnum()])
-    if is_type and letter.shape < -6 and median(peer.shape for peer in peers) > -0.5:
+    plainest = -0.5 if is_type else 0 if is_sheet else -0.1
+    if letter.shape < -6 and len(peers) > 3 and median(peer.shape for peer in peers) > plainest:
         return "is worn or misshapen"
     if len(kin) > 1:
         size = letter.height / median(p.height / np.ptp(typical_extent(p.char)) for p in kin)

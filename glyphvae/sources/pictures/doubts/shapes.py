@@ -33,10 +33,14 @@ def read_alone(row: Row, is_typed: bool) -> dict[int, list[Mark]]:
     boxes = np.array([row.letters[number - 1].edges for number in numbers])
     tallest = max(np.ptp(boxes[:, 1::2], axis=1).max(), HEIGHT)
     side, gap = round(1.25 * tallest), round(0.2 * tallest)
-    edges = np.cumsum([gap, *(boxes[:, 2] - boxes[:, 0] + gap)])
+    # Two bare stems would stand so close that it would not show which a mark is for.
+    widths = boxes[:, 2] - boxes[:, 0]
+    cells = np.maximum(widths, round(0.4 * tallest))
+    edges = np.cumsum([gap, *(cells + gap)])
+    starts = edges[:-1] + (cells - widths) // 2
     page = np.zeros((side, edges[-1] + gap), np.uint8)
     middle = np.median(boxes[:, 1::2])
-    for number, (left, top, right, bottom), x in zip(numbers, boxes, edges, strict=False):
+    for number, (left, top, right, bottom), x in zip(numbers, boxes, starts, strict=True):
         y = int(np.clip(top - middle + side / 2, 0, side - bottom + top))
         page[y : y + bottom - top, x : x + right - left] = row.mask(number)
     if row.pieces.stroke < 0.04 * side:
@@ -94,7 +98,7 @@ def _doubt_of_cut(letter: Letter, in_line: float, again: float) -> str:
     letter.is_makeshift = (
         not is_clear
         and in_line > 0.9
-        and again > 0.8
+        and again > (0.5 if shape > -0.7 else 0.8)
         and shape > (-3 if letter.char in "frt" else -9.5)
     )
     thickest = _THICKEST_CUT * (1.5 if shape > PLAIN and again > 0.97 else 1)

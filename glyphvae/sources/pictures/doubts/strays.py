@@ -1,28 +1,38 @@
 """Whether a letter has all of its own ink, and none that is not."""
 
+import unicodedata
+
 import cv2
 import numpy as np
 
+from glyphvae.glyphs.scripts import TWINS
 from glyphvae.sources.pictures.doubts.shapes import JOINED, PLAIN, chance_alone
-from glyphvae.sources.pictures.matching import FINE, Row, window
+from glyphvae.sources.pictures.ink import blots_of
+from glyphvae.sources.pictures.matching import FINE, Row, shape_scores, window
 from glyphvae.sources.pictures.ocr import Mark
+from glyphvae.sources.pictures.pieces import HEIGHT
+from glyphvae.sources.pictures.recogniser import log_probabilities, parts_of
 from glyphvae.sources.pictures.strokes import stroke_width
 
 _LEAST_PIXELS = 7
+_OF_SEVERAL_PARTS = ':;!?"=“”„'
+_MAY_BE_CONVEX = "ABDOPQabdegopq04689&@®©°ΔΘΦθφσδФфЯяБбВвДдЪъЬьðø"
+_LIFTED = 0.09 * HEIGHT  # The widest gap that a fading pen leaves within a stroke.
 
 
 def doubt_of_ink(
     row: Row, number: int, in_fragments: bool, stroke: float, alone: list[Mark] | None
 ) -> str:
     letter, mask = row.letters[number - 1], row.mask(number)
-    scale = np.sqrt(np.linalg.det(row.pieces.from_strip[:, :2])) / row.strip.step
-    if letter.char.isalnum() and letter.height < _LEAST_PIXELS * scale:
+    if letter.char.isalnum() and letter.height < _LEAST_PIXELS * row.scale:
         return f"is under {_LEAST_PIXELS} pixels high"
     if letter.is_makeshift and row.pieces.stroke > 1.2 * FINE:
         return JOINED
     spare = row.spare_parts(number)
     if spare < 0 and letter.char in "ij" and (letter.cut or _follows_a_hood(row, number)):
         return "has lost its dot"
+    if spare < 0 and letter.char in _OF_SEVERAL_PARTS and letter.shape < -3:
+        return "has lost a part"
     if spare > 0:
         is_hand = letter.shape > -4 and (
             row.pieces.stroke < FINE
@@ -30,8 +40,10 @@ def doubt_of_ink(
             and chance_alone(letter, alone or []) > 0.97
         )
         is_plain = letter.shape > (-1 if in_fragments else PLAIN / 3)
-        if letter.cut or not (is_hand or is_plain):
+        if letter.cut or not (is_hand or is_plain) or _has_needless_part(row, number):
             return "is broken, or has stray ink"
+    if _is_a_badge(letter.char, mask):
+        return "is cut out of a badge, or has filled in"
     if letter.char.isalnum() and not 0.45 < stroke_width(mask) / stroke < 1.9:
         return "is drawn unlike the others"
     # Ink that is no letter's, close against this one, is probably part of it.
@@ -42,6 +54,34 @@ def doubt_of_ink(
     if lost > 0.15 * np.count_nonzero(mask) and letter.shape < PLAIN:
         return "touches other ink"
     return ""
+
+
+def _has_needless_part(row: Row, number: int) -> bool:
+    """Whether it has a blot apart, without which it is as plainly itself. A T needs its bar."""
+    char, mask = row.letters[number - 1].char, row.mask(number)
+    labels, stats = blots_of(mask)
+    rests = [mask]
+    for part in 1 + np.argsort(-stats[:, 4])[1:]:
+        rest = mask * (labels != part)
+        gap = cv2.distanceTransform(255 - rest, cv2.DIST_L2, 3)[labels == part].min()
+        if gap > max(_LIFTED, row.pieces.stroke):
+            left, top, width, height = cv2.boundingRect(rest)
+            rests.append(rest[top : top + height, left : left + width])
+    whole, *without = shape_scores(log_probabilities(rests), char)
+    # An i is also an i without its dot, so only more parts than that are suspect.
+    return sum(score > whole - 1 for score in without) >= parts_of(char)
+
+
+def _is_a_badge(char: str, mask: np.ndarray) -> bool:
+    """Whether it is a convex shape with a hole. Both recognisers read such a hole as the letter."""
+    base = unicodedata.normalize("NFD", char)[0]
+    if TWINS.get(base, base) in _MAY_BE_CONVEX or not char.isalnum():
+        return False
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outline = max(outlines, key=cv2.contourArea)
+    filled, hull = cv2.contourArea(outline), cv2.contourArea(cv2.convexHull(outline))
+    # The l of a joined hand is a loop, but one of thin strokes.
+    return filled > 0.93 * hull and 0.5 * filled < cv2.countNonZero(mask) < 0.9 * filled
 
 
 def _follows_a_hood(row: Row, number: int) -> bool:

@@ -1,0 +1,110 @@
+"""Lettering on busy grounds, on badges and in hairlines, and the arithmetic under the reader."""
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+from sources_samples import assert_is_the_font, lettering, read, refusal_of
+
+from glyphvae.sources.pictures import paths
+from glyphvae.sources.pictures.hairlines import FINEST_PEN
+from glyphvae.sources.pictures.ink import blots_of
+from glyphvae.sources.pictures.strokes import stroke_width
+
+WORD = "Handglov"
+
+
+def blotches(page, seed, size):
+    """From 0 to 1, all over the page."""
+    coarse = np.random.default_rng(seed).random((page.height // size, page.width // size))
+    return cv2.resize(coarse, page.size, interpolation=cv2.INTER_CUBIC).clip(0, 1)
+
+
+def test_paint_is_found_by_its_colour_on_a_ground_both_lighter_and_darker(tmp_path):
+    word = lettering(WORD).convert("L")
+    ground = Image.fromarray((255 * blotches(word, 0, 25)).astype(np.uint8)).convert("RGB")
+    ground.paste((215, 40, 30), mask=ImageOps.invert(word))
+    source = read(ground, tmp_path / "a.png", WORD)
+    assert len(source.own) >= 6
+    assert_is_the_font(source, "".join(source.own), 0.75)
+
+
+def test_a_letter_in_a_stain_is_left_out(tmp_path):
+    word = lettering(WORD)
+    stain = 1 - 0.7 * blotches(word, 1, 6) * (np.arange(word.width) < 122)
+    source = read(Image.fromarray((word * stain).astype(np.uint8)), tmp_path / "a.png", WORD)
+    assert set("ndglov") <= set(source.own) and "H" not in source.own
+    assert_is_the_font(source, "".join(source.own))
+
+
+def test_an_initial_that_is_cut_out_of_a_badge_is_left_out(tmp_path):
+    page, box = lettering("Sound", tracking=0.15), (42, 58, 114, 150)
+    page.paste(ImageOps.invert(page.crop(box)), box)
+    assert_is_the_font(read(page, tmp_path / "a.png", "Sound"), "ound")
+
+
+def test_a_dash_beside_a_letter_is_not_kept_with_it(tmp_path):
+    page = lettering("HELP", tracking=0.2)
+    ImageDraw.Draw(page).rectangle((62, 150, 108, 156), 0)
+    source = read(page, tmp_path / "a.png", "HELP")
+    assert_is_the_font(source, "".join(source.own))
+    assert set("ELP") <= set(source.own)
+
+
+def test_hairlines_are_broadened_in_place(tmp_path):
+    page = np.full((420, 1150), 255, np.uint8)
+    strokes = [
+        (1, 1, 1, 3.1),
+        (2.3, 1, 2.3, 3.1),
+        (1, 2, 2.3, 2),
+        (3.2, 1, 3.2, 3.4),
+        (3.2, 1, 4.4, 1),
+    ]
+    strokes += [(3.2, 2, 4.2, 2), (3.2, 3.4, 4.5, 3.4), (5.3, 1, 5.3, 3), (5.3, 3, 6.5, 3)]
+    strokes += [(6.9, 1, 8.5, 1), (7.7, 1, 7.7, 3.3)]
+    for x0, y0, x1, y1 in (100 * np.array(strokes)).astype(int).tolist():
+        cv2.line(page, (x0, y0), (x1, y1), 0, 3, cv2.LINE_AA)
+    source = read(Image.fromarray(page), tmp_path / "a.png", "HELT")
+    box = source.own["H"].metrics
+    width = stroke_width(source.own["H"].in_box(round(box.height), round(box.width)) > 0.5)
+    assert width == pytest.approx(FINEST_PEN, abs=4) and source.notes[-1].startswith("Broadened")
+    assert (box.width - width) / (box.height - width) == pytest.approx(1.3 / 2.1, abs=0.02)
+    assert source.proofs[0].letters[0].drawing is source.own["H"]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.integers(0, 999), st.integers(1, 20), st.integers(1, 20), st.floats(0, 1))
+def test_blots_are_measured_as_opencv_measures_them(seed, rows, columns, share):
+    ink = 255 * (np.random.default_rng(seed).random((rows, columns)) < share).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    found = blots_of(ink)
+    assert np.array_equal(found[0], labels) and np.array_equal(found[1], stats[1:])
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.integers(0, 999), st.integers(1, 9), st.integers(1, 5))
+def test_the_runs_of_the_best_path_are_the_most_promising(seed, pieces, characters):
+    rng, runs = np.random.default_rng(seed), np.transpose(np.triu_indices(pieces + 1, 1))
+    table, skips = -9 * rng.random((characters, len(runs))), 3 * rng.random(pieces)
+    taken = [run for run in paths.best_path(runs, table, skips) if run is not None]
+    promise = paths.promise(runs, table, skips)
+    assert np.flatnonzero(promise > promise.max() - 1e-9).tolist() == taken
+    assert (np.diff(runs[taken].ravel()) >= 0).all()
+
+
+def test_letters_in_a_grid_are_read_by_rows_though_they_are_nearer_in_columns(tmp_path):
+    rows = ["ABCDEFGHJ", "KLMNPQRST", "abdefhkmn", "234567890"]
+    page = Image.new("L", (1000, 400), 255)
+    for (row, column), char in np.ndenumerate([list(row) for row in rows]):
+        place = 100 + 100 * column, 130 + 52 * row
+        ImageDraw.Draw(page).text(place, char, 0, ImageFont.load_default(50), "ms")
+    assert len(read(page, tmp_path / "a.png", "\n".join(rows)).own) >= 33
+
+
+def test_a_text_passes_over_the_same_line_in_the_other_case(tmp_path):
+    source = read(lettering("BACKED\nbacked"), tmp_path / "a.png", "backed")
+    assert_is_the_font(source, "backed")
+    lettering("BACKED").save(tmp_path / "a.png")
+    assert "no letter is usable" in refusal_of(tmp_path / "a.png", "backed")

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -95,13 +95,6 @@ def together(*paths: Path) -> Path:
 def without_strays(path: Path) -> Path:
     """Less the lone points and lines that editors leave behind, which draw nothing."""
     return together(Path(), *(contour for contour in path.contours if contour.area > 0))
-
-
-def beyond(path: Path, start: Path) -> Path | None:
-    """The other contours of a path that begins with those of `start`."""
-    if path.points[: len(points := start.points)] != points:
-        return None
-    return together(Path(), *islice(path.contours, len(start), None))
 
 
 def merged(*paths: Path) -> Path:

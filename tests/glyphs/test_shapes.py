@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from glyphvae.glyphs.shapes import (
-    beyond,
     edges,
     merged,
     polygon,
@@ -43,12 +42,6 @@ def test_paths_that_run_opposite_ways_still_unite():
     other.reverse()
     union = merged(one, other)
     assert union.area == 6 and not union.clockwise and other.clockwise
-
-
-def test_a_mark_is_found_beyond_its_letter_and_only_that_letter():
-    letter, mark = rectangle(0, 0, 2, 2), rectangle(0, 3, 1, 4)
-    assert beyond(together(letter, mark), letter) == mark
-    assert beyond(together(mark, letter), letter) is None
 
 
 def test_overlaps_merge_even_if_skia_fails_aloud_and_then_silently(monkeypatch):

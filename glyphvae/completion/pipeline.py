@@ -24,7 +24,7 @@ from glyphvae.completion.varying import VariableCompletion
 from glyphvae.fontfile import relatives
 from glyphvae.fontfile.naming import check_name
 from glyphvae.glyphs.glyph import Field, Glyph, as_glyph
-from glyphvae.glyphs.scripts import is_everyday
+from glyphvae.glyphs.scripts import is_everyday, script_of, scripts_begun
 from glyphvae.modelfile import ModelFile
 from glyphvae.runtime import collector_paused
 from glyphvae.sources.source import Source
@@ -93,5 +93,9 @@ def _least_certain(made: Mapping[str, Glyph | Field], source: Source, charset: s
 
     given = repertoire.as_known(source.glyphs, charset)
     everyday = [char for char in made if is_everyday(char) and char not in given]
-    ranked = sorted(everyday, key=doubt, reverse=True)
+    # A Latin font has μ only as a sign.
+    scripts = {None, *scripts_begun([*made, *given])}
+    ranked = sorted(
+        (char for char in everyday if script_of(char) in scripts), key=doubt, reverse=True
+    )
     return "".join(ranked[:_LEAST_CERTAIN])

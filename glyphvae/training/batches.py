@@ -96,9 +96,11 @@ class Batches:
 
         # Painting is the slow part of a step on a machine with a GPU, which has cores to spare.
         loaders = min(max(joblib.cpu_count() // 2, 1), _MOST_LOADERS)
-        return (
-            tf.data.Dataset.counter(first_step).map(load, loaders, deterministic=True).prefetch(2)
-        )
+        # An iterator that is freed holds the GIL while it waits for the tuner, which can deadlock.
+        options = tf.data.Options()
+        options.autotune.enabled = False
+        steps = tf.data.Dataset.counter(first_step).with_options(options)
+        return steps.map(load, loaders, deterministic=True).prefetch(2)
 
     def _painter(self) -> Painter:
         return Painter(self.corpus.raster_size, MARGIN)

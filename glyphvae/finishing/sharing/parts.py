@@ -84,7 +84,8 @@ def _parts(number: int, loop: Loop, shortest_line: float, longest_passed: float)
     length = along[CHORDS * stop] - along[CHORDS * start]
     is_part = (stop < start + count) & (passed[start] == passed[stop]) & (length < _LONGEST)
     # Between two extremes that are square to each other lies just a quarter of a bowl.
-    is_parallel = abs((arriving[start] / leaving[stop % count]).imag) < 0.5
+    onward = leaving[stop % count]
+    is_parallel = abs((arriving[start] * onward.conj()).imag) < 0.5 * abs(onward) ** 2
     is_part &= (
         ~(is_extreme[start] & is_extreme[stop % count]) | is_parallel | (length > _LONGEST / 3)
     )

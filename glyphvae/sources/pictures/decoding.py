@@ -5,9 +5,10 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageOps, ImageSequence, ImageStat
+from PIL import Image, ImageOps, ImageSequence
 
 from glyphvae.errors import InputError
 from glyphvae.files import require_file
@@ -18,6 +19,8 @@ MAX_MEGAPIXELS, MAX_MEGABYTES, MAX_PAGES = 250, 800, 20
 _FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "GIF", "BMP", "HEIF")
 _MOST_KEPT = 52 * 10**6  # Pixels. Larger pictures are reduced; no lens resolves more.
 _SUBFILE_TYPE, _PREVIEW = 254, 1
+_SURVEY_SIDE = 1000
+_WHITE, _PALE, _DARK = 210, 160, 80
 
 # Pillow refuses twice this many, which by default is fewer than some phones take.
 if Image.MAX_IMAGE_PIXELS:
@@ -77,10 +80,25 @@ def _opaque(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     image = image.convert("RGBA")
-    alpha = image.getchannel("A")
-    shades = ImageStat.Stat(image.convert("L"), alpha.point(lambda level: 255 * (level > 127)))
-    # A logo made for dark pages has nothing that would show against white.
-    is_pale = shades.count[0] and shades.extrema[0][0] > 160
-    page = Image.new("RGB", image.size, "black" if is_pale else "white")
-    page.paste(image, mask=alpha)
+    page = Image.new("RGB", image.size, "black" if _is_for_dark_pages(image) else "white")
+    page.paste(image, mask=image)
     return page
+
+
+def _is_for_dark_pages(image: Image.Image) -> bool:
+    """Whether its shapes are all pale, or white but for a shadow or an icon, and are not paper."""
+    step = max(image.size) // _SURVEY_SIDE + 1
+    size = math.ceil(image.width / step), math.ceil(image.height / step)
+    small = image.resize(size, Image.Resampling.NEAREST)
+    shade, solid = np.asarray(small.convert("L")), np.asarray(small)[..., 3] > 127
+    if solid.any() and shade[solid].min() > _PALE:
+        return True
+    white, dark = solid & (np.asarray(small).min(2) > _WHITE), solid & (shade < _DARK)
+    rim = solid & (cv2.erode(solid.view(np.uint8), np.ones((3, 3), np.uint8)) == 0)
+    _, marks = cv2.connectedComponents((solid & ~white).view(np.uint8))
+    written = (marks > 0) & ~np.isin(marks, marks[rim])
+    return bool(
+        white.sum() > 2 * dark.sum()
+        and (white & rim).sum() >= 0.3 * rim.sum()
+        and written.sum() <= 0.005 * min(white.sum(), (~solid).sum())
+    )

@@ -2,12 +2,14 @@
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 _SEARCH_HEIGHT = 64  # Pixels to which the lettering's height is reduced.
 _MAX_TILT = np.radians(10)
 # In heights of the lettering: a rule is longer than any stroke, and thin.
 _SHORTEST_LEVEL, _SHORTEST_UPRIGHT, _THICKEST = 3.0, 2.2, 0.12
-_MOST_TRIED = 200
+_MOST_TRIED, _SUREST = 200, 5
+_BENDS = -0.025, 0, 0.025  # Paper is seldom flat, so a rule's slope varies along it.
 
 
 def erase_rules(contrast: np.ndarray, faintest: float, height: float) -> np.ndarray:
@@ -34,6 +36,7 @@ def _erased(contrast: np.ndarray, faintest: float, height: float, shortest: floa
         return contrast
     near, band = cv2.dilate(small, np.ones((3, 1), np.uint8)), np.zeros_like(small)
     x, run = np.arange(columns), np.ones((1, length | 1), np.uint8)
+    slopes = []
     for distance, angle in found.reshape(-1, 2)[:_MOST_TRIED]:
         y = np.rint((distance - x * np.cos(angle)) / np.sin(angle)).astype(int)
         line = y.clip(0, rows - 1), x
@@ -45,9 +48,44 @@ def _erased(contrast: np.ndarray, faintest: float, height: float, shortest: floa
             if np.mean(thin[line][unbroken] > faintest) > 0.5:
                 reached = cv2.dilate(unbroken.astype(np.uint8)[None], run)[0]
                 band[line] = np.maximum(band[line], reached * min(1.5 * usual, 255))
+                slopes.append(-np.cos(angle) / np.sin(angle))
     if not band.any():
         return contrast
     band = cv2.dilate(band, np.ones((thickest, 3), np.uint8))
     band = cv2.resize(band, None, fx=step, fy=step, interpolation=cv2.INTER_NEAREST)
     thick = cv2.morphologyEx(contrast, cv2.MORPH_OPEN, np.ones((step * thickest | 1, 1), np.uint8))
-    return np.where(contrast <= band[: len(contrast), : contrast.shape[1]], thick, contrast)
+    band = band[: len(contrast), : contrast.shape[1]]
+    slope = float(np.median(slopes[:_SUREST]))
+    rules = np.max([_rules_alone(contrast, slope + bend, height) for bend in _BENDS], axis=0)
+    rest = _less_rules(contrast, rules, band, step * thickest | 1)
+    # Where a rule ends or bends its profile is not known, and only thickness tells ink from it.
+    is_known = cv2.dilate(rules, np.ones((2 * step * thickest | 1, 1), np.uint8)) > 0.25 * band
+    return np.where(contrast <= band, np.where(is_known, rest, thick), contrast)
+
+
+def _rules_alone(contrast: np.ndarray, slope: float, height: float) -> np.ndarray:
+    """What is usual along this slope about each pixel: a rule's profile, with no letters."""
+    rows, columns = contrast.shape
+    step = max(height / 8, 1)
+    to_level = np.array([[1 / step, 0, 0], [-slope, 1, max(slope * columns, 0)]])
+    size = round(columns / step) + 1, rows + round(abs(slope) * columns) + 1
+    level = cv2.warpAffine(contrast, to_level, size)
+    around = sliding_window_view(np.pad(level, ((0, 0), (10, 10)), "reflect"), 21, axis=1)
+    usual = np.ascontiguousarray(np.partition(around, 10)[..., 10])
+    return cv2.warpAffine(
+        usual, to_level, (columns, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    )
+
+
+def _less_rules(
+    contrast: np.ndarray, rules: np.ndarray, band: np.ndarray, across: int
+) -> np.ndarray:
+    """The ink that is darker than the rule under it, or goes on at both sides of it."""
+    rules = cv2.dilate(rules, np.ones((3, 1), np.uint8))
+    excess = cv2.subtract(contrast, cv2.multiply(rules, 1.1))
+    rest = np.minimum(cv2.multiply(excess, 2.5), contrast)
+    rest = cv2.morphologyEx(rest, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
+    rest = np.where(contrast <= band, rest, contrast)
+    return np.minimum(
+        cv2.morphologyEx(rest, cv2.MORPH_CLOSE, np.ones((across, 1), np.uint8)), contrast
+    )

@@ -10,6 +10,7 @@ from glyphvae.errors import InputError, Mismatch
 from glyphvae.sources import placing
 from glyphvae.sources.pictures import instances, report
 from glyphvae.sources.pictures.choices import Choices
+from glyphvae.sources.pictures.doubts.company import judge_together
 from glyphvae.sources.pictures.doubts.shapes import JOINED
 from glyphvae.sources.pictures.hairlines import FINEST_PEN, FINEST_TYPE, broadened
 from glyphvae.sources.pictures.lettering import Lettering
@@ -22,6 +23,7 @@ from glyphvae.sources.source import Source
 
 _ENOUGH_FIRM = 3  # With so many letters, none is a makeshift.
 _ENOUGH_WHOLE = 8  # With so many letters that stand apart, only plain ones are cut out.
+_LEGIBLE = -1.5  # A shape may score better than this and still hold a sliver of its neighbour.
 
 
 class Blank(InputError):
@@ -37,6 +39,7 @@ def kept_from(lettering: Lettering, choices: Choices) -> tuple[Source | InputErr
     located = [(one, _corners(lettering, row, box)) for row in rows for _, one, box in row.inked]
     for letter in letters if not reading.fits else ():
         letter.doubt = letter.doubt or "is in a text that does not fit"
+    judge_together(rows, choices.drop)
     _rule_on(located, choices, view.blank.page)
     if reading.fits:
         _overrule(letters, choices)
@@ -86,7 +89,7 @@ def _overrule(letters: Sequence[Letter], choices: Choices) -> None:
     is_plenty = sum(map(str.isalpha, whole)) >= _ENOUGH_WHOLE
     firm = {letter.char for letter in sure if letter.char.isalnum() and not letter.is_makeshift}
     # Makeshifts only make up the number, plain and thinly joined ones first.
-    for letter in sorted(sure, key=lambda one: 3 * one.cut - one.shape):
+    for letter in sorted(sure, key=lambda one: 3 * one.cut - min(one.shape, _LEGIBLE)):
         if letter.is_makeshift and letter.char not in firm and len(firm) < _ENOUGH_FIRM:
             letter.is_makeshift = False
             firm.add(letter.char)

@@ -6,6 +6,8 @@ from glyphvae.sources.pictures.doubts.shapes import chance_alone
 from glyphvae.sources.pictures.matching import Letter, Row, window
 from glyphvae.sources.pictures.ocr import Mark
 
+_UNSEEN = -12
+
 
 def unvouched_letters(row: Row, alone: dict[int, list[Mark]]) -> list[Letter]:
     """Those that were cut from a neighbour which is not itself once they are apart."""
@@ -16,10 +18,12 @@ def unvouched_letters(row: Row, alone: dict[int, list[Mark]]) -> list[Letter]:
         if (letter.doubt or letter.is_makeshift)
         and (letter.shape < -5 or chance_alone(letter, alone.get(number, [])) < 0.8)
     }
+    # A neighbour that is nowhere to be seen may be inside this letter.
+    unseen = {number for number, letter in enumerate(row.letters, 1) if letter.shape < _UNSEEN}
     return [
         letter
         for number, letter, blots in cut
-        if any(blots & spoilt.get(number + step, set()) for step in (-1, 1))
+        if any(n in unseen or blots & spoilt.get(n, set()) for n in (number - 1, number + 1))
     ]
 
 

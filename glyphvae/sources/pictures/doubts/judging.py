@@ -53,6 +53,11 @@ def judge(row: Row, is_typed: bool) -> None:
     # On a sheet with no ink but its letters', a murky ground is only the paper's grain.
     for letter in murky_letters(row) if not is_sheet else ():
         letter.doubt = "does not stand clear of its ground"
+    # A row that is mostly in doubt does not show a sign's place, or that loose parts are a letter.
+    if 2 * sum(not letter.doubt for letter in row.letters) < len(row.letters):
+        for number, letter, _ in row.inked:
+            if not letter.char.isalnum() or row.spare_parts(number) > 0:
+                letter.doubt = letter.doubt or "is unclear"
     for letter in unvouched_letters(row, alone):
         letter.is_makeshift = True
 

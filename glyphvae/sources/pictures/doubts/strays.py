@@ -15,9 +15,10 @@ from glyphvae.sources.pictures.recogniser import log_probabilities, parts_of
 from glyphvae.sources.pictures.strokes import stroke_width
 
 _LEAST_PIXELS = 7
-_OF_SEVERAL_PARTS = ':;!?"=“”„'
+_DOTTED, _OF_SEVERAL_PARTS = "ijіј:;!?¡¿", '"=“”„'
+_SMALLEST = {".": 0.8, ",": 1.4, "'": 1.4, "’": 1.4, "-": 1.4}  # In strokes.
 _MAY_BE_CONVEX = "ABDOPQabdegopq04689&@®©°ΔΘΦθφσδФфЯяБбВвДдЪъЬьðø"
-_LIFTED = 0.09 * HEIGHT  # The widest gap that a fading pen leaves within a stroke.
+LIFTED = 0.09 * HEIGHT  # The widest gap that a fading pen leaves within a stroke.
 
 
 def doubt_of_ink(
@@ -29,10 +30,19 @@ def doubt_of_ink(
     if letter.is_makeshift and row.pieces.stroke > 1.2 * FINE:
         return JOINED
     spare = row.spare_parts(number)
-    if spare < 0 and letter.char in "ij" and (letter.cut or _follows_a_hood(row, number)):
+    if spare < 0 and letter.char in _DOTTED:
         return "has lost its dot"
     if spare < 0 and letter.char in _OF_SEVERAL_PARTS and letter.shape < -3:
         return "has lost a part"
+    if parts_of(letter.char) + spare > 1 and _has_faint_part(row, number):
+        return "is partly too faint"
+    if max(mask.shape) < _SMALLEST.get(letter.char, 0) * stroke:
+        return "may be a speck"
+    # In the ligature, the f's bar runs into the stem and stays on it.
+    if letter.char == "i" and letter.cut and number > 1 and row.letters[number - 2].char == "f":
+        return JOINED
+    if letter.char in ".," and _is_under_loose_ink(row, number):
+        return "may be the dot of another character"
     if spare > 0:
         is_hand = letter.shape > -4 and (
             row.pieces.stroke < FINE
@@ -64,12 +74,24 @@ def _has_needless_part(row: Row, number: int) -> bool:
     for part in 1 + np.argsort(-stats[:, 4])[1:]:
         rest = mask * (labels != part)
         gap = cv2.distanceTransform(255 - rest, cv2.DIST_L2, 3)[labels == part].min()
-        if gap > max(_LIFTED, row.pieces.stroke):
+        if gap > max(LIFTED, row.pieces.stroke):
             left, top, width, height = cv2.boundingRect(rest)
             rests.append(rest[top : top + height, left : left + width])
     whole, *without = shape_scores(log_probabilities(rests), char)
     # An i is also an i without its dot, so only more parts than that are suspect.
     return sum(score > whole - 1 for score in without) >= parts_of(char)
+
+
+def _has_faint_part(row: Row, number: int) -> bool:
+    """Whether most of a blot, such as a dot, shows among the pieces but would not be traced."""
+    labels, stats = blots_of(row.mask(number))
+    y, x = np.nonzero(labels)
+    left, top = row.letters[number - 1].edges[:2]
+    to_strip = cv2.invertAffineTransform(row.pieces.from_strip)
+    columns, rows = np.rint(to_strip[:, :2] @ [x + left, y + top] + to_strip[:, 2:]).astype(int)
+    ink = row.strip.ink
+    is_firm = ink[rows.clip(0, len(ink) - 1), columns.clip(0, ink.shape[1] - 1)] > 127
+    return bool((np.bincount(labels[y, x] - 1, is_firm) < 0.25 * stats[:, 4]).any())
 
 
 def _is_a_badge(char: str, mask: np.ndarray) -> bool:
@@ -84,7 +106,9 @@ def _is_a_badge(char: str, mask: np.ndarray) -> bool:
     return filled > 0.93 * hull and 0.5 * filled < cv2.countNonZero(mask) < 0.9 * filled
 
 
-def _follows_a_hood(row: Row, number: int) -> bool:
-    """Whether the letter before reaches over it, as an f that has taken an i's dot does."""
-    before, own = row.letters[number - 2].box, row.letters[number - 1].edges
-    return number > 1 and before is not None and before[2] > (own[0] + own[2]) / 2
+def _is_under_loose_ink(row: Row, number: int) -> bool:
+    """Whether the ink over it is no character's, or that of one which lacks a part."""
+    left, top, right, _ = row.letters[number - 1].edges
+    above = np.s_[max(top - HEIGHT // 2, 0) : top, left:right]
+    owners = np.unique(row.owners[above][row.pieces.labels[above] > 0]).tolist()
+    return any(not owner or row.spare_parts(owner) < 0 for owner in owners)

@@ -8,6 +8,7 @@ being made.
 """
 
 import argparse
+import re
 import shutil
 import statistics
 from collections.abc import Iterator
@@ -109,9 +110,11 @@ def main() -> None:
                 page.locator("#start-file").click()
             chooser.value.set_files(options.font)
             anyway = page.get_by_role("button", name="Use it anyway").filter(visible=True)
-            anyway.or_(page.locator("#editor").filter(visible=True)).first.wait_for()
+            taken = page.get_by_text(re.compile(r"\d yours")).filter(visible=True)
+            anyway.or_(taken).first.wait_for()
             if anyway.count():
                 anyway.click()
+                taken.wait_for()
             page.locator("#ways").get_by_text("Draw").click()
             report(page, "the upload", options.strokes)
 

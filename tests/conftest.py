@@ -1,8 +1,10 @@
 import csv
+import functools
 
 import pytest
 from fontfile_samples import alphabet
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from glyphvae import runtime
 from glyphvae.corpus.prepare import prepare
@@ -12,6 +14,8 @@ from glyphvae.glyphs.shapes import scaled, slanted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=20)
 settings.load_profile("seeded")
+# It would also draw on the numbers in whichever modules a worker happens to have imported.
+providers._get_local_constants = functools.cache(providers.Constants)
 
 CHARSET = "HOAEnoaedg.,12"
 SPLITS = ["train"] * 6 + ["dev"] * 2 + ["test"] * 2

@@ -46,6 +46,12 @@ def begin(stage: str, start: float, end: float) -> None:
         watch.report()
 
 
+def checkpoint() -> None:
+    """Lets the watcher pause or drop the work, in a long stretch that has nothing to count."""
+    if watch := _watch.get():
+        watch.report()
+
+
 @contextmanager
 def task() -> Iterator[None]:
     """Makes the stage in hand a task, which has stages of its own."""

@@ -122,11 +122,11 @@ class Benchmark:
         yield "PyTorch, 26 glyphs", baseline["seconds"], baseline, ""
         yield "`paper`, 26 glyphs", *_against(baseline, run, f"; pixels within {gap:.0e}")
         baseline = pytorch("train_paper", folder)
-        yield "PyTorch, a step of 8 fonts", baseline["seconds"], baseline, ""
+        yield "PyTorch, a step of one font", baseline["seconds"], baseline, ""
         run = ours("train_paper", folder)
         gap = np.abs(np.divide(run["losses"], baseline["losses"])[:2] - 1).max()
         remark = f"; loss within {gap:.0e} before and after the first"
-        yield "`paper`, a step of 8 fonts", *_against(baseline, run, remark)
+        yield "`paper`, a step of one font", *_against(baseline, run, remark)
 
     def default(self) -> Iterator[Row]:
         for precision in ("auto", "float32"):

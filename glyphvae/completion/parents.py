@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import replace
 
+from glyphvae import progress
 from glyphvae.completion.design import Design
 from glyphvae.finishing.reshaping import following
 from glyphvae.finishing.reshaping.following import Redrawn
@@ -65,6 +66,7 @@ class Parent:
             )
         # Dotless letters and look-alikes come before what is built on them.
         for name in sorted(texts, key=lambda n: len(unicodedata.normalize("NFD", texts[n]))):
+            progress.checkpoint()
             if name not in self._replaced and (new := self._rebuilt(name, texts[name])):
                 self._replaced[name] = new.after
                 if names.get(texts[name]) == name:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from fontTools.ttLib import TTFont
 
+from glyphvae import progress
 from glyphvae.completion.design import Design
 from glyphvae.completion.parents import Parent
 from glyphvae.finishing.kerning import is_kerned
@@ -76,9 +77,11 @@ def rewritten(file: File, other: File | None, typeface: Typeface) -> Original:
         return followed(point, both(name), parent.reshaping)
 
     notes = [*file.base.notes, *redrawing.replace_all(font, parent.read, new)]
+    progress.checkpoint()
     positions.move_positions(font, follow, parent.reshaping.widening)
     if not (typeface.style.pitch or typeface.style.joined):
         _kern_anew(font, file, other, both)
+    progress.checkpoint()
     if other and "GSUB" in other.tables:
         notes.append(f"The layout features are those of {file.source.path.name} alone.")
     if parent.unjoined:
@@ -111,6 +114,7 @@ def _kern_anew(
     names, em = file.parent.names, font["head"].unitsPerEm
     chars = [c for c in sorted(names) if c < _END_OF_CYRILLIC and is_kerned(c)]
     chars = [c for c in chars if all(has_ink(outline.path) for outline in both(names[c]))]
+    progress.checkpoint()
     if not chars:
         return
     glyphs = [names[char] for char in chars]
@@ -128,6 +132,7 @@ def _kern_anew(
     plain, of_base = np.unique(bases, return_inverse=True)
     pairs, letters = np.ix_(plain, plain), [both(glyphs[i]) for i in plain]
     before = collisions.gaps([letter.before for letter in letters], em)
+    progress.checkpoint()
     after = collisions.gaps([letter.after for letter in letters], em)
     before += own[pairs] / file.parent.reshaping.widening
     relief = collisions.relief(before, after + (own + added)[pairs], em)

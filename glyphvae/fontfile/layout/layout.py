@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
 
+from glyphvae import progress
 from glyphvae.finishing.kerning import Kerning, kern, kerned_characters
 from glyphvae.finishing.typeface import Typeface
 from glyphvae.fontfile import gpos, original
@@ -63,10 +64,12 @@ def lay_out(
     classify(font, marks, added)
     add_swaps(font, attachment, settled)
     add_alternates(font, alternates)
+    progress.checkpoint()
     kerning = None
     if chars := kerned_characters(typeface):
         own = gpos.read_kerning(font, [names[char] for char in chars])
         kerning = pairs.by_name(kern(typeface, own, drawings), names, alternates)
+        progress.checkpoint()
         gpos.add_grouped_kerning(font, kerning, added, may_position)
     if may_position:
         add_marks(font, attachment, settled)
